@@ -1,0 +1,91 @@
+"""An agent is a sense plus a decider, and remembers the world that it was made for."""
+
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+import numpy as np
+
+from snakelab.agents.moves import Moves
+from snakelab.agents.player import Blind, Judge, Player
+from snakelab.errors import InputError
+from snakelab.game.board import Board
+from snakelab.game.engine import Games
+from snakelab.game.match import Match
+from snakelab.game.world import World
+from snakelab.jit import kernel, scratch
+from snakelab.senses.catalogue import find_sense
+from snakelab.senses.sense import Assist, Fitted
+
+
+class Decider(Protocol):
+    @property
+    def genes(self) -> np.ndarray:
+        """Its parameters as one vector; empty if it has none."""
+
+    def require_fit(self, inputs: int, outputs: int) -> None:
+        """Raise InputError unless it turns this many inputs into this many scores."""
+
+    def build(self, board: Board, observed: int) -> tuple[Judge, int]:
+        """A judge for one game, and the length of the values that it needs, `observed` inputs included."""
+
+
+@kernel
+def _adopt(decider: Judge, genes: np.ndarray) -> None:
+    decider.adopt(genes)
+
+
+@kernel
+def _choose(player: Player, games: Games) -> int:
+    return player.choose(games.at(0))
+
+
+@dataclass(frozen=True, eq=False)
+class Agent:
+    name: str
+    decider: Decider
+    sense: str | None = None
+    moves: Moves = field(default_factory=Moves)
+    world: World = field(default_factory=World)
+    solver: bool = False
+    summary: str = ""
+    origin: dict[str, Any] = field(default_factory=dict)  # how it was made
+
+    @property
+    def assist(self) -> Assist:
+        """How much is done for it: `none`, `mask`, `features` or `solver`."""
+        if self.solver:
+            return "solver"
+        given = find_sense(self.sense).assist if self.sense else "none"
+        return "mask" if given == "none" and self.moves.exclude == "fatal" else given
+
+    def player(self, board: Board) -> Player:
+        """Everything needed to play one game at a time on `board`. Its decider has yet to adopt the genes."""
+        try:
+            sense = find_sense(self.sense) if self.sense else None
+            fitted = sense.fit(board) if sense else Fitted(Blind(), ())
+            width, rows = len(fitted.names), sense.rows(board) if sense else 1
+            options = self.moves.options(board)
+            self.decider.require_fit(width, 1 if rows > 1 else options.shape[1])
+        except InputError as error:
+            raise InputError(f"{self.name} can't play on {board}: {error}") from error
+        decider, values = self.decider.build(board, rows * width)
+        return Player(
+            sensor=fitted.sensor,
+            memory=scratch(fitted.memory, np.int64),
+            decider=decider,
+            values=scratch(values, np.float32),
+            options=options,
+            row_width=width if rows > 1 else 0,
+            skips_reversal=self.moves.exclude == "reversal",
+            skips_fatal=self.moves.exclude == "fatal",
+        )
+
+    def act(self, game: Match) -> int:
+        """The action that it takes in the game's present position."""
+        if self not in game.memories:
+            game.memories[self] = player = self.player(game.board)
+            _adopt(player.decider, self.decider.genes)
+        return _choose(game.memories[self], game.state)
+
+    def __repr__(self) -> str:
+        return f"<Agent {self.name} for {self.world}>"

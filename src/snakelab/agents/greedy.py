@@ -1,0 +1,122 @@
+"""The baseline `greedy`: the shortest path to the food, if the tail can still be reached from there."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.program import Program
+from snakelab.game.board import Board
+from snakelab.game.position import NEVER, NONE, Position
+from snakelab.game.search import NOWHERE, Search, new_search
+from snakelab.game.streams import draw
+from snakelab.jit import compiled, record_dtype, scratch
+
+
+@compiled
+class Future(NamedTuple):
+    """The board after some planned moves, as terrain in which the body goes on retreating."""
+
+    game: Position
+    planned: np.ndarray  # [cell] the number of the planned move that enters it, or 0
+    moves: int
+    length: int
+    heading: int
+    goal: int  # a cell, or NONE for any that the body now covers: from there it can follow its own trail
+
+    def entered(self, cell: int) -> int:
+        """When the head last entered a cell, in moves from the real present."""
+        if self.planned[cell]:
+            return self.planned[cell]
+        return -self.game.age(cell) if self.game.is_body(cell) else -NEVER
+
+    def allows(self, cell: int, action: int, distance: int) -> bool:
+        rules = self.game.rules
+        no_reversing = rules.ignores_reversal or (rules.reversal_fatal and self.length > 1)
+        if distance == 1 and no_reversing and action == self.game.board.opposite(self.heading):
+            return False
+        return self.moves + distance - self.entered(cell) >= self.length + rules.tail_fatal
+
+    def is_goal(self, cell: int) -> bool:
+        return self.moves - self.entered(cell) < self.length if self.goal == NONE else cell == self.goal
+
+
+class Plan:
+    left: int  # moves still to make
+    clock: int  # of the position that the next one is for
+    head: int  # in that position
+
+
+@compiled
+class Greedy(NamedTuple):
+    search: Search
+    planned: np.ndarray  # see Future
+    cells: np.ndarray  # [n] the path, from the food backwards
+    actions: np.ndarray  # [n] the moves onto those cells
+    plan: np.ndarray  # [1] a Plan
+
+    def adopt(self, genes: np.ndarray) -> None:
+        pass
+
+    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
+        plan, snake = self.plan[0], game.snake
+        if plan.left == 0 or plan.clock != snake.clock or plan.head != snake.head:
+            plan.left = self.plan_meal(game)
+        if plan.left:
+            plan.left -= 1
+            plan.clock, plan.head = snake.clock + 1, self.cells[plan.left]
+        for action in range(game.board.neighbours.shape[1]):
+            if plan.clock == snake.clock + 1:
+                values[action] = action == self.actions[plan.left]
+            else:
+                values[action] = self.worth_of_waiting(game, action)
+        return 0
+
+    def plan_meal(self, game: Position) -> int:
+        """Plan the shortest path to the food. Returns its length, or 0 if there is none or it is a trap."""
+        snake, search = game.snake, self.search
+        self.plan[0].clock = NONE
+        now = Future(game, self.planned, 0, snake.length, snake.heading, snake.food)
+        cell = search.run(game.board.neighbours, snake.head, now)
+        if cell == NOWHERE:
+            return 0
+        moves = search.distance[cell]
+        for index in range(moves):
+            self.cells[index], self.actions[index] = cell, search.arrival[cell]
+            cell = search.source[cell]
+        return 0 if self.way_to_tail(game, moves) == NOWHERE else moves
+
+    def way_to_tail(self, game: Position, moves: int) -> int:
+        """The distance to the body's trail after the first `moves` of `cells`, or NOWHERE."""
+        end = self.cells[0]
+        length = game.snake.length + (end == game.snake.food)
+        if length == 1 or length == len(game.board.open_cells):
+            return 0
+        for index in range(moves):
+            self.planned[self.cells[index]] = moves - index
+        future = Future(game, self.planned, moves, length, self.actions[0], NONE)
+        trail = self.search.run(game.board.neighbours, end, future)
+        for index in range(moves):
+            self.planned[self.cells[index]] = 0
+        return NOWHERE if trail == NOWHERE else self.search.distance[trail]
+
+    def worth_of_waiting(self, game: Position, action: int) -> float:
+        """With no safe meal: take the long way to the tail, or failing that, the most room."""
+        cells = len(game.board.open_cells)
+        if game.effect(action) != action or game.is_fatal(action):
+            return -2.0 * cells
+        self.cells[0], self.actions[0] = game.board.neighbours[game.snake.head, action], action
+        distance = self.way_to_tail(game, 1)
+        if distance == NOWHERE:
+            return self.search.reached[0] - cells - 1.0
+        # Chance grows with hunger, which breaks the loops that a fixed preference would repeat until it starved.
+        unrest = 1 + 8 * game.snake.hunger // cells
+        return distance + unrest * draw(game.snake.luck + action, game.snake.steps, 1000) / 1000
+
+
+def _new(board: Board) -> Greedy:
+    planned, cells, actions = scratch((3, board.size), np.int64)
+    return Greedy(new_search(board.size), planned, cells, actions, scratch(1, record_dtype(Plan)))
+
+
+AGENT = Agent("greedy", Program(_new), solver=True, summary="The shortest path to the food, with a tail check.")

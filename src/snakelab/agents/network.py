@@ -1,0 +1,139 @@
+"""A network: dense layers, with all their numbers in one flat vector of genes."""
+
+import math
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property, lru_cache
+from typing import Literal, Self
+
+import numpy as np
+from pydantic import Field
+
+from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense
+from snakelab.agents.lanes import LANES
+from snakelab.errors import InputError
+from snakelab.game.board import Board
+from snakelab.jit import scratch
+from snakelab.settings import Settings
+
+MAX_GENES = 10_000_000
+_LARGEST_WEIGHT = float(np.finfo(np.float32).max)
+
+ActivationName = Literal["linear", "relu", "tanh", "threshold"]
+GeneOrder = Literal["by-output", "by-input"]
+
+
+class Layer(Settings):
+    """A `threshold` unit passes its sum on only if the sum exceeds its own threshold."""
+
+    units: int = Field(ge=1, le=MAX_GENES)
+    activation: ActivationName = "linear"
+    bias: bool = True
+
+
+class Layout(Settings):
+    """The shape of a network. Its genes are, layer by layer, the weights, the biases and the thresholds."""
+
+    inputs: int = Field(ge=1, le=MAX_GENES)
+    layers: tuple[Layer, ...] = Field(min_length=1, max_length=64)
+    gene_order: GeneOrder = "by-output"
+
+    @property
+    def sizes(self) -> list[int]:
+        return [self.inputs, *(layer.units for layer in self.layers)]
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        """The shape of each tensor, in the order of the genes. Weights are outputs × inputs."""
+        shapes: dict[str, tuple[int, ...]] = {}
+        for index, (inputs, layer) in enumerate(zip(self.sizes, self.layers, strict=False)):
+            shapes[f"{index}.weight"] = (layer.units, inputs)
+            if layer.bias:
+                shapes[f"{index}.bias"] = (layer.units,)
+            if layer.activation == "threshold":
+                shapes[f"{index}.threshold"] = (layer.units,)
+        return shapes
+
+    @property
+    def genes(self) -> int:
+        return sum(math.prod(shape) for shape in self.shapes.values())
+
+    def split(self, genes: np.ndarray) -> dict[str, np.ndarray]:
+        """The tensors, as views of the vector."""
+        tensors, start = {}, 0
+        for name, shape in self.shapes.items():
+            part = genes[start : start + math.prod(shape)]
+            tensors[name] = part.reshape(shape, order="C" if self.gene_order == "by-output" else "F")
+            start += len(part)
+        return tensors
+
+    def join(self, tensors: Mapping[str, np.ndarray]) -> np.ndarray:
+        if {name: tensor.shape for name, tensor in tensors.items()} != self.shapes:
+            raise InputError(f"The weights don't fit a {self} network.")
+        genes = np.empty(self.genes)
+        for name, part in self.split(genes).items():
+            part[...] = tensors[name]
+        return genes
+
+    def check(self, genes: np.ndarray) -> None:
+        """Refuse one vector of genes, or rows of them, that this network can't use."""
+        if genes.shape[-1] != self.genes:
+            raise InputError(f"A {self} network has {self.genes:,} weights, not {genes.shape[-1]:,}.")
+        if not -_LARGEST_WEIGHT <= genes.min() <= genes.max() <= _LARGEST_WEIGHT:
+            fault = "NaN" if np.isnan(genes).any() else "infinite, or too large for 32 bits"
+            raise InputError(f"Some weights are {fault}.")
+
+    def __str__(self) -> str:
+        return "-".join(map(str, self.sizes))
+
+
+@dataclass(frozen=True, eq=False)
+class Network:
+    layout: Layout
+    genes: np.ndarray
+
+    def __post_init__(self) -> None:
+        self.layout.check(self.genes)
+
+    def with_genes(self, genes: np.ndarray) -> Self:
+        return replace(self, genes=np.array(genes, np.float64))
+
+    def require_fit(self, inputs: int, outputs: int) -> None:
+        sizes = self.layout.sizes
+        if sizes[0] != inputs:
+            raise InputError(f"its network takes {sizes[0]} inputs, and its sense gives {inputs} there.")
+        if sizes[-1] != outputs:
+            raise InputError(f"its network has {sizes[-1]} outputs, and {outputs} are needed there.")
+
+    def build(self, board: Board, observed: int) -> tuple[Dense, int]:
+        dense, values = _plan(self.layout, observed)
+        return dense._replace(tables=scratch(len(dense.tables), np.float32)), values
+
+
+def _round_up(count: int, multiple: int) -> int:
+    return -(-count // multiple) * multiple
+
+
+@lru_cache(maxsize=16)
+def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
+    """Cut the layers into blocks, and find each gene's place in their tables."""
+    places = np.empty(layout.genes, np.uint32)
+    tensors = layout.split(places)
+    blocks = []
+    table, source, target = 0, 0, _round_up(observed + UNROLL, LANES)
+    for index, (inputs, layer) in enumerate(zip(layout.sizes, layout.layers, strict=False)):
+        padded = _round_up(inputs, UNROLL)
+        size = (FIRST_WEIGHT_ROW + padded) * LANES
+        activation = Activation[layer.activation.upper()]
+        count = _round_up(layer.units, LANES) // LANES
+        blocks += [(table + n * size, source, padded, target + n * LANES, activation) for n in range(count)]
+
+        unit = np.arange(layer.units)
+        column = table + unit // LANES * size + unit % LANES
+        tensors[f"{index}.weight"][:] = column[:, None] + (FIRST_WEIGHT_ROW + np.arange(inputs)) * LANES
+        for name, row in ((f"{index}.bias", BIAS_ROW), (f"{index}.threshold", THRESHOLD_ROW)):
+            if name in tensors:
+                tensors[name][:] = column + row * LANES
+        table, source, target = table + count * size, target, target + count * LANES
+    first_layer = _round_up(layout.layers[0].units, LANES) // LANES
+    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, first_layer, source), target

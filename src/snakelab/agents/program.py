@@ -1,0 +1,37 @@
+"""Deciders that are programs, with nothing to learn, and the built-in agents made of them."""
+
+import pkgutil
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from importlib import import_module
+
+import numpy as np
+
+from snakelab import agents
+from snakelab.agents.agent import Agent
+from snakelab.agents.player import Judge
+from snakelab.game.board import Board
+
+
+@dataclass(frozen=True)
+class Program:
+    """Its judge reads the position and writes a score for each action at the start of the values."""
+
+    new_judge: Callable[[Board], Judge]
+
+    @property
+    def genes(self) -> np.ndarray:
+        return np.empty(0)
+
+    def require_fit(self, inputs: int, outputs: int) -> None:
+        pass
+
+    def build(self, board: Board, observed: int) -> tuple[Judge, int]:
+        return self.new_judge(board), board.actions
+
+
+@cache
+def built_in_agents() -> dict[str, Agent]:
+    modules = (import_module(f"{agents.__name__}.{found.name}") for found in pkgutil.iter_modules(agents.__path__))
+    return {module.AGENT.name: module.AGENT for module in modules if hasattr(module, "AGENT")}

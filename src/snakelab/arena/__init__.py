@@ -1,0 +1,1 @@
+"""Playing many games at once, and the statistics of the results."""

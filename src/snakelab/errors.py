@@ -1,0 +1,21 @@
+"""The error for a user's mistake, and the wording of the commonest one."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+
+class InputError(ValueError):
+    """Something that the user gave can't be used. The message names the cause."""
+
+
+def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> InputError:
+    """The error for a name that isn't one of `known`, offering the nearest that is."""
+    names = sorted(known)
+    nearest = get_close_matches(name.lower(), names, n=1)
+    hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
+    return InputError(f"Unknown {kind} {name[:80]!r}. {hint} {advice}".rstrip())
+
+
+def require_range(name: str, value: float, low: float, high: float) -> None:
+    if not low <= value <= high:
+        raise InputError(f"{name} must be from {low:,} to {high:,}, not {value:,}.")

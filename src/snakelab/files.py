@@ -1,0 +1,61 @@
+"""Reading users' files within a size limit, and writing ours so that a crash leaves the old one whole."""
+
+import os
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import BinaryIO
+
+from snakelab.errors import InputError
+
+PathLike = str | os.PathLike[str]
+
+MAX_FILE_BYTES = 256 * 2**20
+
+
+def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
+    try:
+        if path.stat().st_size > limit:
+            raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
+        with path.open("rb") as file:
+            return file.read(limit)
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from error
+
+
+def as_text(data: bytes, source: object) -> str:
+    try:
+        return data.decode("utf-8-sig")
+    except UnicodeDecodeError as error:
+        raise InputError(f"{source} is not UTF-8 text. If it is a text file, save it as UTF-8.") from error
+
+
+def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
+    return as_text(read_bytes(path, limit), path)
+
+
+@contextmanager
+def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once it is complete.
+
+    `durable` also waits for the disk, so that the file survives a power cut.
+    """
+    draft = path.with_name(f".{path.name}.part")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        try:
+            with draft.open("wb") as file:
+                yield file
+                if durable:
+                    file.flush()
+                    os.fsync(file.fileno())
+            draft.replace(path)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}.") from error
+
+
+def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:
+    with replacing(path, durable=durable) as file:
+        file.write(data)

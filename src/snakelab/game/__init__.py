@@ -1,0 +1,1 @@
+"""The game: boards, rules, one tick, graph search and recorded games."""

@@ -1,0 +1,179 @@
+"""A board is a graph: flat cell numbers in C order, and a table of each cell's neighbours."""
+
+import math
+import re
+from functools import lru_cache
+from pathlib import Path
+from typing import Annotated, Any, NamedTuple, Self
+
+import numpy as np
+from pydantic import BeforeValidator, Field, field_validator, model_validator
+
+from snakelab.errors import InputError
+from snakelab.files import PathLike, read_text
+from snakelab.game.search import reachable
+from snakelab.jit import compiled
+from snakelab.settings import Listed, Settings
+
+MAX_DIMENSIONS = 20
+MAX_CELLS = 2**21
+WALL = -1
+
+DOWN, RIGHT, UP, LEFT = range(4)
+MOVE_NAMES = ("down", "right", "up", "left")
+
+
+@compiled
+class Graph(NamedTuple):
+    """A board as compiled code sees it."""
+
+    neighbours: np.ndarray  # [cell, action] where the action leads, or WALL
+    shape: np.ndarray  # [axis] the side
+    strides: np.ndarray  # [axis] the difference between the numbers of adjacent cells
+    open_cells: np.ndarray  # [n] the cells that are not obstacles
+    wrap: bool
+
+    def coordinate(self, cell: int, axis: int) -> int:
+        # 32-bit unsigned division is several times faster than Python's floor division.
+        return int(np.int64(np.uint32(cell) // self.strides[axis] % np.uint32(self.shape[axis])))
+
+    def shorter_way(self, offset: int, axis: int) -> int:
+        """An offset along an axis, taken round the other way where that is shorter."""
+        if self.wrap:
+            side = self.shape[axis]
+            if 2 * offset > side:
+                return offset - side
+            if 2 * offset <= -side:
+                return offset + side
+        return offset
+
+    def opposite(self, action: int) -> int:
+        dimensions = len(self.shape)
+        return action + dimensions if action < dimensions else action - dimensions
+
+
+def _parse_shape(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    text = value.strip().lower()
+    if power := re.fullmatch(r"(\d{1,9})\s*\^\s*(\d{1,9})", text):
+        _check_dimensions(int(power[2]))
+        return (int(power[1]),) * int(power[2])
+    if re.fullmatch(r"\d{1,9}(\s*[x×]\s*\d{1,9})+", text):
+        return tuple(int(side) for side in re.findall(r"\d+", text))
+    raise InputError(f"{value[:60]!r} is not a board. Write it like 10x10, 5x5x5 or 3^6.")
+
+
+def _check_dimensions(dimensions: int) -> None:
+    if not 2 <= dimensions <= MAX_DIMENSIONS:
+        raise InputError(f"A board has 2 to {MAX_DIMENSIONS} dimensions, not {dimensions}.")
+
+
+class Board(Settings):
+    """Action `a < N` is +1 along axis `a`, and action `a >= N` is -1 along axis `a - N`."""
+
+    shape: Annotated[tuple[int, ...], BeforeValidator(_parse_shape)] = Field(
+        (10, 10), description="The sides, like 10x10, 5x5x5 or 3^6."
+    )
+    wrap: bool = Field(False, description="Leaving one edge enters at the opposite one.")
+    obstacles: Annotated[tuple[int, ...], Listed] = Field((), description="The numbers of the blocked cells.")
+
+    @field_validator("shape")
+    @classmethod
+    def _within_limits(cls, shape: tuple[int, ...]) -> tuple[int, ...]:
+        _check_dimensions(len(shape))
+        if min(shape) < 2:
+            raise InputError(f"Every side must be at least 2, not {min(shape)}.")
+        if math.prod(shape) > MAX_CELLS:
+            raise InputError(f"{math.prod(shape):,} cells are past the limit of {MAX_CELLS:,}.")
+        return shape
+
+    @field_validator("obstacles")
+    @classmethod
+    def _in_order(cls, obstacles: tuple[int, ...]) -> tuple[int, ...]:
+        return tuple(sorted(set(obstacles)))
+
+    @model_validator(mode="after")
+    def _playable(self) -> Self:
+        if not self.obstacles:
+            return self
+        if self.obstacles[0] < 0 or self.obstacles[-1] >= self.size:
+            raise InputError(f"An obstacle must be a cell number from 0 to {self.size - 1}.")
+        if self.cells < 2:
+            raise InputError("The map needs at least 2 open cells.")
+        open_cells = self.graph.open_cells
+        cut_off = open_cells[~reachable(self.graph.neighbours, int(open_cells[0]))[open_cells]]
+        if len(cut_off):
+            ends = self.coordinates(open_cells[0]), self.coordinates(cut_off[0])
+            raise InputError(f"The map is disconnected: no path leads from {ends[0]} to {ends[1]}.")
+        return self
+
+    @property
+    def dimensions(self) -> int:
+        return len(self.shape)
+
+    @property
+    def actions(self) -> int:
+        return 2 * len(self.shape)
+
+    @property
+    def size(self) -> int:
+        """All cells, obstacles included."""
+        return math.prod(self.shape)
+
+    @property
+    def cells(self) -> int:
+        """The open cells."""
+        return self.size - len(self.obstacles)
+
+    @property
+    def graph(self) -> Graph:
+        return _graph(self)
+
+    def coordinates(self, cell: int) -> tuple[int, ...]:
+        return tuple(int(value) for value in np.unravel_index(cell, self.shape))
+
+    def require_flat(self, what: str) -> None:
+        if self.dimensions != 2:
+            raise InputError(f"{what} needs a 2-D board, and {self} has {self.dimensions} dimensions.")
+
+    def __str__(self) -> str:
+        power = self.dimensions > 3 and len(set(self.shape)) == 1
+        name = f"{self.shape[0]}^{self.dimensions}" if power else "x".join(map(str, self.shape))
+        return name + " wrapping" * self.wrap + f" with {len(self.obstacles)} obstacles" * bool(self.obstacles)
+
+
+@lru_cache(maxsize=8)
+def _graph(board: Board) -> Graph:
+    numbers = np.arange(board.size, dtype=np.int32)
+    numbers[list(board.obstacles)] = WALL
+    grid = numbers.reshape(board.shape)
+    neighbours = np.empty((*board.shape, board.actions), np.int32)
+    for action in range(board.actions):
+        axis, forward = action % board.dimensions, action < board.dimensions
+        neighbours[..., action] = np.roll(grid, -1 if forward else 1, axis)
+        if not board.wrap:
+            np.moveaxis(neighbours[..., action], axis, 0)[-1 if forward else 0] = WALL
+    return Graph(
+        neighbours=neighbours.reshape(board.size, board.actions),
+        shape=np.array(board.shape, np.int64),
+        strides=np.array(grid.strides, np.uint32) // np.uint32(grid.itemsize),
+        open_cells=numbers[numbers != WALL],
+        wrap=board.wrap,
+    )
+
+
+def read_map(path: PathLike) -> dict[str, Any]:
+    """The shape and obstacles of a text grid in which `.` is open and `#` is blocked."""
+    lines = read_text(Path(path), limit=8 * MAX_CELLS).splitlines()
+    rows = {number: "".join(line.split()) for number, line in enumerate(lines, 1) if line.strip()}
+    if not rows:
+        raise InputError(f"{path} is empty. A map is a grid of '.' and '#'.")
+    width = len(next(iter(rows.values())))
+    for number, row in rows.items():
+        if stray := row.strip(".#"):
+            raise InputError(f"{path}, line {number}: a map holds only '.' and '#', not {stray[0]!r}.")
+        if len(row) != width:
+            raise InputError(f"{path}, line {number}: this row has {len(row)} cells, and the first has {width}.")
+    marks = np.frombuffer("".join(rows.values()).encode(), np.uint8)
+    return {"shape": (len(rows), width), "obstacles": np.flatnonzero(marks == ord("#")).tolist()}

@@ -1,0 +1,223 @@
+"""One game, stepped from Python."""
+
+import copy
+import operator
+import secrets
+from collections.abc import Sequence
+from typing import Any, Self, Unpack
+
+import numpy as np
+
+from snakelab.errors import InputError, require_range
+from snakelab.game.board import Board
+from snakelab.game.engine import Games, clear, grow, move, place_food
+from snakelab.game.position import Ending
+from snakelab.game.rules import Rules
+from snakelab.game.streams import MAX_SEED, Purpose, derive, series
+from snakelab.game.world import World, WorldOptions
+from snakelab.jit import kernel
+
+Coordinates = tuple[int, ...]
+Action = int | np.integer | Sequence[int] | np.ndarray
+
+OBSTACLE, FOOD, EMPTY, HEAD = -2, -1, 0, 1
+_COPIES = 1000  # the stream under a game's key from which its copies get theirs
+_DRAW = -1
+
+
+@kernel
+def _begin(games: Games, key: int) -> None:
+    games.begin(0, key)
+
+
+@kernel
+def _step(games: Games, action: int, food: int) -> None:
+    game = games.at(0)
+    if move(game, action):
+        if food == _DRAW:
+            place_food(game, games.keys[0])
+        else:
+            game.snake.food = food
+
+
+@kernel
+def _arrange(games: Games, body: np.ndarray, heading: int, food: int) -> None:
+    game = games.at(0)
+    clear(game, heading)
+    for cell in body[::-1]:
+        grow(game, cell)
+    if food == _DRAW:
+        place_food(game, games.keys[0])
+    else:
+        game.snake.food = food
+
+
+class Match:
+    """A game that moves when `step` is called.
+
+    It is game `number` of those that an evaluation with the same `seed` plays. Without a seed, one is drawn.
+    Cells are given as coordinates, and may be passed as coordinates or as cell numbers.
+    """
+
+    def __init__(
+        self,
+        board: str | Sequence[int] | Board | None = None,
+        *,
+        seed: int | None = None,
+        number: int = 0,
+        world: World | None = None,
+        **options: Unpack[WorldOptions],  # type: ignore[misc]
+    ) -> None:
+        self.world = world or World()
+        if board is not None or options:
+            self.world = self.world.but(**{**options, "board": board})  # type: ignore[arg-type]
+        self.seed = secrets.randbelow(10**6) if seed is None else seed
+        require_range("The seed", self.seed, 0, MAX_SEED)
+        require_range("The game's number", number, 0, MAX_SEED - 1)
+        self.number = number
+        self._attach(self.world.games(1))
+        _begin(self.state, derive(series(self.seed, Purpose.EVALUATION), number))
+
+    def _attach(self, state: Games) -> None:
+        self.state = state
+        self._position = state.at(0)
+        self._snake = state.snakes[0, 0]
+        self._copies = 0
+        self.memories: dict[object, Any] = {}
+        """What senses and agents keep about this game between moves."""
+
+    @property
+    def board(self) -> Board:
+        return self.world.board
+
+    @property
+    def rules(self) -> Rules:
+        return self.world.rules
+
+    @property
+    def head(self) -> Coordinates:
+        return self.board.coordinates(self._snake["head"])
+
+    @property
+    def food(self) -> Coordinates | None:
+        """None once the board is full."""
+        return None if self.ending == "won" else self.board.coordinates(self._snake["food"])
+
+    @property
+    def body_cells(self) -> np.ndarray:
+        """The body as cell numbers, head first."""
+        return self._position.ring.take(self._snake["front"] - np.arange(self.length), mode="wrap")
+
+    @property
+    def body(self) -> list[Coordinates]:
+        """Head first."""
+        axes = np.unravel_index(self.body_cells, self.board.shape)
+        return list(zip(*(axis.tolist() for axis in axes), strict=True))
+
+    @property
+    def cells(self) -> np.ndarray:
+        """The N-D board: -2 obstacle, -1 food, 0 empty, 1 the head, then 2, 3, ... down to the tail."""
+        cells = np.full(self.board.size, OBSTACLE, np.int32)
+        cells[self.state.board.open_cells] = EMPTY
+        cells[self._snake["food"]] = FOOD
+        cells[self.body_cells] = HEAD + np.arange(self.length)
+        return cells.reshape(self.board.shape)
+
+    @property
+    def heading(self) -> int:
+        return int(self._snake["heading"])
+
+    @property
+    def length(self) -> int:
+        return int(self._snake["length"])
+
+    @property
+    def score(self) -> int:
+        return int(self._snake["score"])
+
+    @property
+    def steps(self) -> int:
+        return int(self._snake["steps"])
+
+    @property
+    def over(self) -> bool:
+        return bool(self._snake["ending"])
+
+    @property
+    def ending(self) -> str | None:
+        """`won`, `wall`, `body`, `starved` or `step_limit`; None while the game goes on."""
+        return Ending(self._snake["ending"]).name.lower() if self.over else None
+
+    def is_fatal(self, action: Action) -> bool:
+        return bool(self._position.is_fatal(self._action(action)))
+
+    def step(self, action: Action, *, food: Action | None = None) -> None:
+        """Make a move: an action number or a direction vector. If it eats, the next food is `food`, if given."""
+        if self.over:
+            raise InputError(f"The game is over ({self.ending}). Start a new one.")
+        action, cell = self._action(action), _DRAW
+        if food is not None:
+            cell = self._cell(food)
+            target = self.state.board.neighbours[self._snake["head"], self._position.effect(action)]
+            if target == self._snake["food"] and (cell == target or self._position.is_body(cell)):
+                raise InputError(f"The food can't appear at {self.board.coordinates(cell)}: the snake is there.")
+        _step(self.state, action, cell)
+
+    def arrange(self, body: Sequence[Action], *, heading: Action | None = None, food: Action | None = None) -> Self:
+        """Start over from a position: `body` head first, with the score and the steps at zero."""
+        cells = np.array([self._cell(cell) for cell in body], np.int32)
+        if not 0 < len(cells) < self.board.cells or len(np.unique(cells)) < len(cells):
+            raise InputError("A body needs at least one cell, none of them twice, and must leave one free.")
+        links = self.state.board.neighbours[cells[1:]] == cells[:-1, None]
+        if not links.any(axis=1).all():
+            raise InputError("Each cell of a body must be next to the one before it.")
+        food_cell = _DRAW if food is None else self._cell(food)
+        if food_cell in cells:
+            raise InputError("The food can't be on the body.")
+        if heading is None:
+            heading = links[0].argmax() if len(links) else self.board.dimensions
+        _arrange(self.state, cells, self._action(heading), food_cell)
+        return self
+
+    def copy(self) -> Self:
+        """The same position, for looking ahead. The copy draws its own future food."""
+        twin, state = copy.copy(self), self.state
+        self._copies += 1
+        twin._attach(
+            state._replace(
+                snakes=state.snakes.copy(),
+                rings=state.rings.copy(),
+                slots=state.slots.copy(),
+                free=state.free.copy(),
+                keys=np.array([derive(state.keys[0], _COPIES, self._copies)]),
+            )
+        )
+        return twin
+
+    def _action(self, action: Action) -> int:
+        dimensions = self.board.dimensions
+        if isinstance(action, int | np.integer) or np.ndim(action) == 0:
+            if np.issubdtype(np.asarray(action).dtype, np.integer) and 0 <= action < 2 * dimensions:  # type: ignore[operator]
+                return operator.index(action)  # type: ignore[arg-type]
+        else:
+            vector = np.asarray(action)
+            if vector.shape == (dimensions,) and np.count_nonzero(vector) == 1 and vector.sum() in (1, -1):
+                return int(np.flatnonzero(vector)[0]) + (dimensions if vector.sum() < 0 else 0)
+        raise InputError(
+            f"{action!r} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
+            f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0."
+        )
+
+    def _cell(self, place: Action) -> int:
+        try:
+            coordinates = np.unravel_index(place, self.board.shape) if np.ndim(place) == 0 else place
+            cell = int(np.ravel_multi_index(tuple(coordinates), self.board.shape))  # type: ignore[arg-type]
+        except (ValueError, TypeError):
+            raise InputError(f"{place!r} is not a cell of {self.board}.") from None
+        open_cells = self.state.board.open_cells
+        if open_cells.take(open_cells.searchsorted(np.int32(cell)), mode="clip") != cell:
+            raise InputError(f"{place!r} is an obstacle.")
+        return cell
+
+    def __repr__(self) -> str:
+        return f"<Game on {self.world}: score {self.score} after {self.steps} steps, {self.ending or 'playing'}>"

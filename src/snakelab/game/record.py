@@ -1,0 +1,67 @@
+"""Recorded games: JSON Lines, a game a line, replayable without the agent or the random stream."""
+
+import json
+from collections.abc import Iterator
+from itertools import islice
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from snakelab.errors import InputError
+from snakelab.files import MAX_FILE_BYTES, as_text
+from snakelab.game.board import Board
+from snakelab.game.match import Match
+from snakelab.game.rules import Rules
+from snakelab.game.world import World
+from snakelab.settings import Format, Settings
+
+
+class Record(Settings):
+    """One game. Cells are cell numbers."""
+
+    format: Format = 1
+    board: Board
+    rules: Rules
+    seed: int
+    number: int = 0
+    body: list[int]
+    heading: int
+    foods: list[int] = Field(min_length=1)
+    moves: list[int]
+    score: int
+    ending: Literal["won", "wall", "body", "starved", "step_limit"]
+
+    def line(self) -> bytes:
+        return self.model_dump_json().encode() + b"\n"
+
+    def replay(self) -> Iterator[Match]:
+        """The game before the first move and after each. It is the same object every time."""
+        game = Match(world=World(self.board, self.rules), seed=self.seed, number=self.number)
+        yield game.arrange(self.body, heading=self.heading, food=self.foods[0])
+        for action in self.moves:
+            if game.over:
+                break
+            upcoming = self.foods[game.score + 1 : game.score + 2]
+            game.step(action, food=upcoming[0] if upcoming else None)
+            yield game
+        outcome = game.score, game.ending, game.steps, game.score + (game.ending != "won")
+        if outcome != (self.score, self.ending, len(self.moves), len(self.foods)):
+            raise InputError("The recorded game is damaged: its moves and foods don't lead to its score and ending.")
+
+
+def read_record(path: Path, index: int = 0) -> Record:
+    """Game number `index` of a file, counted from 0."""
+    source = f"{path}, game {index}"
+    try:
+        with path.open("rb") as file:
+            lines = (as_text(line, path) for line in iter(lambda: file.readline(MAX_FILE_BYTES), b""))
+            line = next(islice(filter(str.strip, lines), index, None), None)
+        if line is None:
+            raise InputError(f"{path} has no game {index}. Games are counted from 0.")
+        data: Any = json.loads(line)
+    except OSError as error:
+        raise InputError(f"Can't read {path}: {error.strerror}.") from error
+    except (json.JSONDecodeError, RecursionError) as error:
+        raise InputError(f"{source} is cut off or is not JSON: {error}.") from error
+    return Record.parse(data, source)

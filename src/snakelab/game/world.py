@@ -1,0 +1,143 @@
+"""A board and rules together: everything that a game needs but a seed."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import Any, TypedDict, Unpack
+
+import numpy as np
+
+from snakelab.errors import InputError, unknown
+from snakelab.files import PathLike
+from snakelab.game.board import WALL, Board, read_map
+from snakelab.game.engine import Games, Starts
+from snakelab.game.position import NEVER, NONE, SNAKE, Limits
+from snakelab.game.rules import ANY_DIMENSION, Rules
+from snakelab.jit import scratch
+from snakelab.settings import changed
+
+
+class WorldOptions(TypedDict, total=False):
+    """How callers choose a board and rules. Whatever is left out, or None, keeps its default."""
+
+    board: str | Sequence[int] | Board | None
+    wrap: bool | None
+    map: PathLike | None
+    rules: str | Rules | None
+    max_steps: int | None
+    set: Mapping[str, Any] | None  # dotted keys, like {"rules.tail_fatal": True}
+
+
+@dataclass(frozen=True)
+class World:
+    board: Board = field(default_factory=Board)
+    rules: Rules = field(default_factory=Rules)
+
+    def __post_init__(self) -> None:
+        if self.rules.name not in ANY_DIMENSION:
+            self.board.require_flat(f"The rule set '{self.rules.name}'")
+
+    def __str__(self) -> str:
+        return f"{self.board}, rules {self.rules}"
+
+    def but(self, **options: Unpack[WorldOptions]) -> "World":
+        """This world with the options applied."""
+        for name in options.keys() - WorldOptions.__annotations__.keys():
+            raise unknown("option", name, WorldOptions.__annotations__)
+        changes = dict(options.get("set") or {})
+        rules = changes.pop("rules.name", None) or changes.pop("rules", None) or options.get("rules")
+        board, map_file = changes.pop("board", None) or options.get("board"), options.get("map")
+        if board is not None and map_file is not None:
+            raise InputError("Give a board or a map, not both: a map has its own size.")
+
+        data: dict[str, Any] = {
+            "board": dict(board if isinstance(board, Board) else self.board),
+            "rules": dict(self.rules if rules is None else Rules.parse(rules)),
+        }
+        if map_file is not None:
+            data["board"] |= read_map(map_file)
+        elif board is not None and not isinstance(board, Board):
+            data["board"] |= {"shape": board, "obstacles": ()}
+        flags = {"board.wrap": options.get("wrap"), "rules.max_steps": options.get("max_steps")}
+        data = changed(data, {key: value for key, value in flags.items() if value is not None} | changes)
+        for key in changes:
+            if not key.startswith(("board.", "rules.")):
+                keys = [f"rules.{name}" for name in Rules.model_fields] + ["board.shape", "board.wrap"]
+                raise unknown("key", key, keys)
+        return World(Board.parse(data["board"], prefix="board"), Rules.parse(data["rules"], prefix="rules"))
+
+    def require_an_end(self) -> None:
+        if not self.rules.always_ends:
+            raise InputError("Under these rules a looping snake would play for ever. Add --max-steps.")
+
+    def games(self, count: int) -> Games:
+        """Room for `count` games, none of them begun."""
+        board, rules = self.board, self.rules
+        slots = scratch((count, board.size), np.int32)
+        slots[:] = NONE
+        limits = Limits(
+            start_length=rules.start_length,
+            ignores_reversal=rules.reversal == "ignored",
+            reversal_fatal=rules.reversal == "fatal",
+            tail_fatal=rules.tail_fatal,
+            starve_steps=rules.starve_steps + rules.starve_per_cell * board.cells if rules.starves else NEVER,
+            starve_per_length=rules.starve_per_length,
+            allowance=rules.allowance or NEVER,
+            allowance_per_food=rules.allowance_per_food,
+            max_steps=rules.max_steps or NEVER,
+        )
+        return Games(
+            board=board.graph,
+            rules=limits,
+            starts=_starts(self),
+            snakes=scratch((count, 1), SNAKE),
+            rings=scratch((count, 1 << (board.cells - 1).bit_length()), np.int32),
+            slots=slots,
+            free=scratch((count, board.cells // 4 + 1), np.int32),
+            keys=scratch(count, np.int64),
+        )
+
+
+@lru_cache(maxsize=8)
+def _starts(world: World) -> Starts:
+    board, rules = world.board, world.rules
+    headings = range(board.actions) if rules.start_heading == "random" else [board.dimensions]
+    if rules.start_length == 1:  # The places are the same for every heading.
+        tails = _tails(world, 0)
+        return Starts(np.array([(heading, 0, len(tails)) for heading in headings]), tails)
+    rows: list[tuple[int, int, int]] = []
+    tails = np.empty(0, np.int32)
+    for heading in headings:
+        if len(more := _tails(world, heading)):
+            rows.append((heading, len(tails), len(more)))
+            tails = np.concatenate([tails, more])
+    if not rows or rules.start_length >= board.cells:
+        raise InputError(f"{board} has no room to start a snake of length {rules.start_length}.")
+    return Starts(np.array(rows), tails)
+
+
+def _tails(world: World, heading: int) -> np.ndarray:
+    """The tails of the straight snakes whose heads are in the starting area, or else nearest to it."""
+    board, graph = world.board, world.board.graph
+    heads = tails = graph.open_cells
+    for _ in range(world.rules.start_length - 1):
+        tails = graph.neighbours[tails, graph.opposite(heading)]
+        fits = (tails != WALL) & (tails != heads)
+        heads, tails = heads[fits], tails[fits]
+    distance = np.zeros((), np.int32)
+    for side in board.shape:
+        low, high = _starting_range(world.rules, side)
+        along = np.arange(side, dtype=np.int32)
+        distance = np.add.outer(distance, np.abs(along - along.clip(low, high)))
+    distance = distance.ravel()[heads]
+    return tails[distance == distance.min(initial=board.size)]
+
+
+def _starting_range(rules: Rules, side: int) -> tuple[int, int]:
+    if rules.start == "centre":
+        return side // 2, side // 2
+    before, after = rules.margin_before, rules.margin_after
+    if before + after >= side:  # Lower the wider margin, then both, until a cell is left.
+        widest = max(side - 1 - min(before, after), (side - 1) // 2)
+        before, after = min(before, widest), min(after, widest)
+    return before, side - 1 - after

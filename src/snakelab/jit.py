@@ -1,0 +1,115 @@
+"""How snakelab uses Numba.
+
+`@kernel` marks a function that Python calls. `@inlined` marks one that kernels call, and `@compiled` a
+NamedTuple whose methods they call; a kernel is specialised for each such type that it is given.
+Compiled code allocates nothing and counts no references: Python owns every array.
+"""
+
+import hashlib
+import sys
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache, wraps
+from inspect import isfunction
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+import numpy as np
+from numba.core import event
+from numba.extending import intrinsic as numba_intrinsic
+from numba.extending import overload, overload_attribute, overload_method
+from numpy.typing import DTypeLike
+from platformdirs import user_cache_path
+
+Function = TypeVar("Function", bound=Callable[..., Any])
+Class = TypeVar("Class", bound=type)
+
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_KERNEL_SOURCES = ("jit.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py")
+_CACHE_LINE = 128
+
+
+@cache
+def _cache_folder() -> Path:
+    """Numba checks only a kernel's own file, so the folder's name covers everything a kernel may call."""
+    digest = hashlib.sha256(numba.__version__.encode())
+    for pattern in _KERNEL_SOURCES:
+        for source in sorted(Path(__file__).parent.glob(pattern)):
+            digest.update(source.read_bytes())
+    return Path(numba.config.CACHE_DIR or user_cache_path("snakelab")) / digest.hexdigest()[:16]
+
+
+def kernel(function: Function) -> Function:
+    """Compile on first use, keep the result on disk, and run without the GIL."""
+    dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
+    folder, users_folder = _cache_folder(), numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(folder)
+    with suppress(RuntimeError):  # No folder is writable: compile in every process.
+        dispatcher.enable_caching()
+    numba.config.CACHE_DIR = users_folder
+    return dispatcher
+
+
+def inlined(function: Function) -> Function:
+    overload(function, jit_options=_INLINE)(wraps(function)(lambda *types: function))
+    return function
+
+
+_members: dict[str, dict[type, Callable[..., Any]]] = {}
+
+
+def compiled(cls: Class) -> Class:
+    """Members of one name share one Numba overload, so they must take the same parameters.
+
+    The class needs at least one field. A property's name must not be that of a field in any NamedTuple that kernels use.
+    """
+    for name, member in vars(cls).items():
+        function = member.fget if isinstance(member, property) else member
+        if not isfunction(function) or name.startswith("_"):
+            continue
+        if name not in _members:
+            register = overload_method if function is member else overload_attribute
+            register(numba.types.BaseNamedTuple, name, jit_options=_INLINE, strict=False)(_resolver(function))
+        _members.setdefault(name, {})[cls] = function
+    return cls
+
+
+def _resolver(function: Callable[..., Any]) -> Callable[..., Any]:
+    return wraps(function)(lambda self, *types: _members[function.__name__].get(self.instance_class))
+
+
+def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
+    """A function written in LLVM instructions, for what Numba has no word for."""
+    return numba_intrinsic(definition)
+
+
+def record_dtype(fields: type) -> np.dtype:
+    """The array type whose items have the annotated fields of a class, each a 64-bit integer."""
+    return np.dtype((np.record, np.dtype([(name, np.int64) for name in fields.__annotations__], align=True)))
+
+
+def scratch(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
+    """Zeros on cache lines of their own, so that vector loads are aligned and threads don't collide."""
+    size = int(np.prod(shape)) * np.dtype(dtype).itemsize
+    memory = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(dtype).reshape(shape)
+
+
+class _CompileNotice(event.Listener):  # type: ignore[misc]
+    """Says once that a wait is the compiler's. Loading from the cache raises no such event."""
+
+    said = False
+
+    def on_start(self, started: Any) -> None:
+        if not self.said and started.data["dispatcher"].py_func.__module__.startswith("snakelab."):
+            self.said = True
+            print("Compiling for this machine, which takes a few seconds...", file=sys.stderr, flush=True)
+
+    def on_end(self, ended: Any) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

@@ -1,0 +1,128 @@
+"""Looking along the eight rays from the head in constant time, for the senses that do.
+
+The board is laid out four times as a string of bits, once for each direction of line, so that every ray is a
+run of adjacent bits. The bits of the body are kept up move by move, and finding the nearest body on a ray
+is one bit scan. On a wrapping board each line is stored twice over, so a ray is a single run there too.
+"""
+
+import math
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
+
+from snakelab.game.board import Board
+from snakelab.game.position import NONE, Position
+from snakelab.jit import compiled
+
+COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
+_STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1))  # Ray r runs ahead along line r, and ray r + 4 back along it.
+_CLOCK = 0  # the word of the memory that says which position its bits show
+
+
+class Sighting(NamedTuple):
+    """Steps from the head to the nearest of each thing on a ray, or 0 for none."""
+
+    wall: int
+    body: int
+    food: int
+
+
+@compiled
+class Lines(NamedTuple):
+    bits: np.ndarray  # [cell, line] the cell's bit in the memory
+    reach: np.ndarray  # [cell, ray] the cells that the ray passes over
+    periods: tuple[int, ...]  # [line] the distance between a cell's two bits; 0 with walls
+    endless: tuple[int, ...]  # [line] the reach of a ray that meets no wall; NONE with walls
+    words: int
+
+    def follow(self, game: Position, memory: np.ndarray) -> None:
+        """Bring the memory up to date with the body."""
+        snake = game.snake
+        new_segments = 1
+        if memory[_CLOCK] != snake.clock - 1:
+            for word in range(self.words):
+                memory[word] = 0
+            new_segments = snake.length
+        elif snake.vacated != NONE:
+            self.mark(memory, snake.vacated, 0)
+        for age in range(new_segments):
+            self.mark(memory, game.segment(age), 1)
+        memory[_CLOCK] = snake.clock
+
+    def mark(self, memory: np.ndarray, cell: int, value: int) -> None:
+        for line in range(4):
+            for bit in (self.bits[cell, line] + 0, self.bits[cell, line] + self.periods[line]):
+                memory[bit >> 6] = memory[bit >> 6] & ~(1 << (bit & 63)) | value << (bit & 63)
+                if self.periods[0] == 0:
+                    break
+
+    def ahead(self, game: Position, memory: np.ndarray, line: int) -> Sighting:
+        head = game.snake.head
+        start, reach = self.bits[head, line], self.reach[head, line]
+        word = start >> 6
+        found = memory[word] & (-2 << (start & 63))
+        while word < (start + reach) >> 6 and found == 0:
+            word += 1
+            found = memory[word]
+        body = (word << 6) + trailing_zeros(found) - start
+        return self.sighting(line, reach, body, self.bits[game.snake.food, line] - start)
+
+    def behind(self, game: Position, memory: np.ndarray, line: int) -> Sighting:
+        head = game.snake.head
+        start, reach = self.bits[head, line] + self.periods[line], self.reach[head, line + 4]
+        word = start >> 6
+        found = memory[word] & ((1 << (start & 63)) - 1)
+        while word > (start - reach) >> 6 and found == 0:
+            word -= 1
+            found = memory[word]
+        body = start - ((word << 6) + 63 - leading_zeros(found))
+        return self.sighting(line, reach, body, self.bits[head, line] - self.bits[game.snake.food, line])
+
+    def sighting(self, line: int, reach: int, body: int, food: int) -> Sighting:
+        food += self.periods[line] * (food < 0)
+        return Sighting(
+            wall=(reach + 1) * (reach != self.endless[line]),
+            body=body * (body <= reach),
+            food=food * ((food > 0) & (food <= reach)),
+        )
+
+
+@lru_cache(maxsize=4)
+def lines_of(board: Board) -> Lines:
+    rows, columns = board.shape
+    is_open = np.zeros(board.size, bool)
+    is_open[board.graph.open_cells] = True
+    bits, reach = np.empty((board.size, 4), np.int32), np.empty((board.size, 8), np.int32)
+    periods, endless, words = [], [], _CLOCK + 1
+    for line, (down, right) in enumerate(_STEPS):
+        # Lines are followed round the edges even where there are walls: `reach` then stops a ray at the edge.
+        length = math.lcm(rows if down else 1, columns if right else 1)
+        first, along = np.arange(board.size // length)[:, None], np.arange(length)
+        row = ((rows - 1 if down < 0 else 0 if down else first) + down * along) % rows
+        column = ((first if down else 0) + right * along) % columns
+        cells = row * columns + column
+
+        stride = math.ceil(length * (2 if board.wrap else 1) / 64)
+        bits[cells, line] = 64 * (words + stride * first) + along
+        words += stride * len(cells)
+        periods.append(length if board.wrap else 0)
+        endless.append(min(length, max(board.shape)) - 1 if board.wrap else NONE)
+
+        for ray, sign in ((line, 1), (line + 4, -1)):
+            next_row, next_column = row + sign * down, column + sign * right
+            passes = is_open[next_row % rows * columns + next_column % columns]
+            if not board.wrap:
+                passes &= (next_row % rows == next_row) & (next_column % columns == next_column)
+            run = _runs(passes[:, ::sign])[:, ::sign]
+            reach[cells, ray] = run.clip(max=endless[-1]) if board.wrap else run
+    return Lines(bits, reach, tuple(periods), tuple(endless), words)
+
+
+def _runs(passes: np.ndarray) -> np.ndarray:
+    """For each place in each circular row, how many True values in a row start there."""
+    length = passes.shape[1]
+    places = np.arange(2 * length, dtype=np.int32)
+    stops = np.where(np.tile(passes, 2), np.int32(2 * length), places)
+    return (np.minimum.accumulate(stops[:, ::-1], axis=1)[:, ::-1] - places)[:, :length]

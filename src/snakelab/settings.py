@@ -1,0 +1,115 @@
+"""The base of every group of settings: each is declared once, with its range and its help."""
+
+import re
+import tomllib
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Annotated, Any, NamedTuple, Self, get_args
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic_core import ErrorDetails
+
+from snakelab.errors import InputError, unknown
+
+
+class Settings(BaseModel):
+    model_config = ConfigDict(frozen=True, allow_inf_nan=False, defer_build=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _refuse_unknown_keys(cls, data: Any) -> Any:
+        if isinstance(data, Mapping) and data.get("format", 1) == 1:  # A newer format gets its own message.
+            for key in data:
+                if key not in cls.model_fields:
+                    raise unknown("key", str(key), _offers(cls, str(key)))
+        return data
+
+    @classmethod
+    def parse(cls, data: Any, source: object = "", prefix: str = "") -> Self:
+        """Validate `data`, reporting the first fault in one sentence that starts with `source`."""
+        try:
+            return cls.model_validate(data)
+        except ValidationError as error:
+            fault = error.errors()[0]
+            key = ".".join(str(part) for part in (prefix, *fault["loc"]) if part != "")
+            raise InputError(": ".join(filter(None, (str(source), key, _explain(fault))))) from None
+
+
+def _offers(model: type[Settings], key: str) -> list[str]:
+    """The keys to suggest for `key`: the one in a subgroup, if it only lacks the group's name."""
+    nested = [setting.key for setting in declared(model) if setting.key.endswith(f".{key}")]
+    return nested or list(model.model_fields)
+
+
+def _explain(fault: ErrorDetails) -> str:
+    if fault["type"] == "value_error":
+        return str(fault["ctx"]["error"])
+    if fault["type"] == "literal_error" and (names := re.findall("'(.*?)'", fault["ctx"]["expected"])):
+        return str(unknown("value", str(fault["input"]), names))
+    if fault["type"] == "missing":
+        return "is missing."
+    return f"{fault['msg'].removeprefix('Input ')}, not {repr(fault['input'])[:60]}."
+
+
+def _as_list(value: Any) -> Any:
+    if isinstance(value, str):
+        return re.findall(r"[^\s,\[\]]+", value)
+    return [value] if isinstance(value, int) else value
+
+
+Listed = BeforeValidator(_as_list)
+"""Lets a list be typed as `20,20`, or as a single number."""
+
+
+def _known_format(version: int) -> int:
+    if version != 1:
+        raise InputError(f"This is format {version}, and this snakelab reads format 1. Upgrade snakelab.")
+    return version
+
+
+Format = Annotated[int, AfterValidator(_known_format)]
+"""The version of a stored format."""
+
+
+def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
+    """Read `KEY=VALUE` texts. A value is TOML where it can be, and otherwise a bare word."""
+    changes = {}
+    for assignment in assignments:
+        key, equals, text = (part.strip() for part in assignment.partition("="))
+        if not (key and equals):
+            raise InputError(f"--set takes KEY=VALUE, not {assignment!r}.")
+        try:
+            changes[key] = tomllib.loads(f"value = {text}")["value"]
+        except tomllib.TOMLDecodeError:
+            changes[key] = text
+    return changes
+
+
+def changed(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:
+    """A copy of nested `data` with the values at dotted keys replaced."""
+    result = dict(data)
+    for key, value in changes.items():
+        group, _, rest = key.partition(".")
+        inner = result.get(group, {})
+        if rest and not isinstance(inner, Mapping):
+            raise InputError(f"Unknown key {key!r}: '{group}' is a single value.")
+        result[group] = changed(inner, {rest: value}) if rest else value
+    return result
+
+
+class Setting(NamedTuple):
+    key: str
+    allowed: str
+    help: str
+
+
+def declared(model: type[Settings], prefix: str = "") -> Iterator[Setting]:
+    """Every setting of `model` and of its subgroups, under its dotted key."""
+    for name, field in model.model_fields.items():
+        kind = field.annotation
+        if isinstance(kind, type) and issubclass(kind, Settings):
+            yield from declared(kind, f"{prefix}{name}.")
+        elif field.description:
+            bounds = [getattr(rule, end) for end in ("ge", "le") for rule in field.metadata if hasattr(rule, end)]
+            choices = ["true", "false"] if kind is bool else [arg for arg in get_args(kind) if isinstance(arg, str)]
+            allowed = ", ".join(choices) or " to ".join(f"{bound:,}" for bound in bounds)
+            yield Setting(prefix + name, allowed, field.description)

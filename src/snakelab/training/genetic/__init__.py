@@ -1,0 +1,1 @@
+"""The genetic trainer and its parts."""
