@@ -1,6 +1,7 @@
 """The error for a user's mistake, and the wording of the commonest one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from difflib import get_close_matches
 
 
@@ -19,3 +20,12 @@ def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> Inp
 def require_range(name: str, value: float, low: float, high: float) -> None:
     if not low <= value <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {value:,}.")
+
+
+@contextmanager
+def blaming(source: object) -> Iterator[None]:
+    """Put the name of a file in front of whatever is found wrong with it."""
+    try:
+        yield
+    except InputError as error:
+        raise InputError(f"{source}: {error}") from error

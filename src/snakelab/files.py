@@ -1,6 +1,8 @@
 """Reading users' files within a size limit, and writing ours so that a crash leaves the old one whole."""
 
 import os
+import shlex
+import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -15,10 +17,11 @@ MAX_FILE_BYTES = 256 * 2**20
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
     try:
-        if path.stat().st_size > limit:
+        size = path.stat().st_size
+        if size > limit:
             raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
         with path.open("rb") as file:
-            return file.read(limit)
+            return file.read(size or limit)  # A pipe has no size.
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
 
@@ -34,14 +37,33 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return as_text(read_bytes(path, limit), path)
 
 
+def require_new(path: Path) -> None:
+    if path.exists():
+        raise InputError(f"{path} already exists. Choose another name, or delete it first.")
+
+
+def quoted(path: Path) -> str:
+    """A path as it is typed in this system's shell."""
+    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+
+
+@contextmanager
+def writing_to(path: Path) -> Iterator[None]:
+    """Report a full disk or a read-only folder in plain words."""
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"Can't write {path}: {error.strerror}.") from error
+
+
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete.
 
     `durable` also waits for the disk, so that the file survives a power cut.
     """
-    draft = path.with_name(f".{path.name}.part")
-    try:
+    draft = path.parent / f".{path.name}.part"
+    with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with draft.open("wb") as file:
@@ -52,8 +74,6 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
             draft.replace(path)
         finally:
             draft.unlink(missing_ok=True)
-    except OSError as error:
-        raise InputError(f"Can't write {path}: {error.strerror}.") from error
 
 
 def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:

@@ -7,13 +7,14 @@ import numpy as np
 
 from snakelab.agents.moves import Moves
 from snakelab.agents.player import Blind, Judge, Player
-from snakelab.errors import InputError
+from snakelab.errors import InputError, blaming
 from snakelab.game.board import Board
 from snakelab.game.engine import Games
 from snakelab.game.match import Match
 from snakelab.game.world import World
 from snakelab.jit import kernel, scratch
 from snakelab.senses.catalogue import find_sense
+from snakelab.senses.custom import blaming_users_sense
 from snakelab.senses.sense import Assist, Fitted
 
 
@@ -21,6 +22,8 @@ class Decider(Protocol):
     @property
     def genes(self) -> np.ndarray:
         """Its parameters as one vector; empty if it has none."""
+
+    def with_genes(self, genes: np.ndarray) -> "Decider": ...
 
     def require_fit(self, inputs: int, outputs: int) -> None:
         """Raise InputError unless it turns this many inputs into this many scores."""
@@ -60,8 +63,9 @@ class Agent:
 
     def player(self, board: Board) -> Player:
         """Everything needed to play one game at a time on `board`. Its decider has yet to adopt the genes."""
-        try:
+        with blaming(self.name):
             sense = find_sense(self.sense) if self.sense else None
+        try:
             fitted = sense.fit(board) if sense else Fitted(Blind(), ())
             width, rows = len(fitted.names), sense.rows(board) if sense else 1
             options = self.moves.options(board)
@@ -85,7 +89,8 @@ class Agent:
         if self not in game.memories:
             game.memories[self] = player = self.player(game.board)
             _adopt(player.decider, self.decider.genes)
-        return _choose(game.memories[self], game.state)
+        with blaming_users_sense(self.sense):
+            return _choose(game.memories[self], game.state)
 
     def __repr__(self) -> str:
         return f"<Agent {self.name} for {self.world}>"

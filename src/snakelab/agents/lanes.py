@@ -1,7 +1,8 @@
-"""Sixteen floats as one value, so that a layer compiles to vector instructions.
+"""A row of floats as one value, so that a layer compiles to vector instructions.
 
-LLVM vectorises short loops of run-time length badly. It splits this type to suit the processor, and the
-order of the arithmetic stays the same whatever the width of its registers.
+LLVM vectorises short loops of run-time length badly. It splits these types to suit the processor, and the
+order of the arithmetic stays the same whatever the width of its registers. A parameter called `like` gives
+only the number of lanes.
 """
 
 import operator
@@ -15,65 +16,82 @@ from numba.extending import lower_builtin, models, register_model, type_callable
 
 from snakelab.jit import intrinsic
 
-LANES = 16
-_VECTOR = ir.VectorType(ir.FloatType(), LANES)
+NARROW, WIDE = 16, 32
 
 Lanes = Any
 Typed = tuple[Any, Callable[..., Any]]
 
 
 class _LanesType(types.Type):  # type: ignore[misc]
-    pass
+    def __init__(self, width: int) -> None:
+        super().__init__(f"Lanes{width}")
+        self.width = width
+
+    @property
+    def vector(self) -> Any:
+        return ir.VectorType(ir.FloatType(), self.width)
 
 
-_lanes = _LanesType("Lanes")
-register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, _VECTOR))
+register_model(_LanesType)(lambda manager, kind: models.PrimitiveModel(manager, kind, kind.vector))
 
 
 def _pointer(context: Any, builder: Any, kind: Any, array: Any, index: Any) -> Any:
     return builder.gep(context.make_array(kind)(context, builder, array).data, [index])
 
 
-def _repeat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(_VECTOR(None), value, cgutils.int32_t(0))
-    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, LANES)(None))
+def _repeat(builder: Any, like: _LanesType, value: Any) -> Any:
+    first = builder.insert_element(like.vector(None), value, cgutils.int32_t(0))
+    return builder.shuffle_vector(first, first, ir.VectorType(cgutils.int32_t, like.width)(None))
+
+
+def _zeros(width: int) -> Callable[[], Lanes]:
+    kind = _LanesType(width)
+    return intrinsic(lambda _: (kind(), lambda *emitter: kind.vector(None)))
+
+
+narrow, wide = _zeros(NARROW), _zeros(WIDE)
 
 
 @intrinsic
-def load(_: Any, array: Any, index: Any) -> Typed:
-    """`array[index : index + LANES]`"""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        pointer = _pointer(context, builder, array, *args)
-        return builder.load(builder.bitcast(pointer, _VECTOR.as_pointer()), align=4)
-
-    return _lanes(array, types.intp), emit
+def width(_: Any, like: Any) -> Typed:
+    return types.intp(like), lambda *emitter: cgutils.intp_t(like.width)
 
 
 @intrinsic
-def store(_: Any, array: Any, index: Any, value: Any) -> Typed:
-    """`array[index : index + LANES] = value`"""
-
-    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
-        pointer = _pointer(context, builder, array, *args[:2])
-        builder.store(args[2], builder.bitcast(pointer, _VECTOR.as_pointer()), align=4)
-
-    return types.void(array, types.intp, _lanes), emit
+def constant(_: Any, like: Any, value: Any) -> Typed:
+    return like(like, types.float32), lambda context, builder, signature, args: _repeat(builder, like, args[1])
 
 
 @intrinsic
-def spread(_: Any, array: Any, index: Any) -> Typed:
+def spread(_: Any, like: Any, array: Any, index: Any) -> Typed:
     """`array[index]` in every lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        return _repeat(builder, builder.load(_pointer(context, builder, array, *args)))
+        return _repeat(builder, like, builder.load(_pointer(context, builder, array, *args[1:])))
 
-    return _lanes(array, types.intp), emit
+    return like(like, array, types.intp), emit
 
 
 @intrinsic
-def constant(_: Any, value: Any) -> Typed:
-    return _lanes(types.float32), lambda context, builder, signature, args: _repeat(builder, args[0])
+def load(_: Any, like: Any, array: Any, index: Any) -> Typed:
+    """`array[index : index + width]`"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
+        pointer = _pointer(context, builder, array, *args[1:])
+        return builder.load(builder.bitcast(pointer, like.vector.as_pointer()), align=4)
+
+    return like(like, array, types.intp), emit
+
+
+@intrinsic
+def store(_: Any, value: Any, array: Any, index: Any) -> Typed:
+    """`array[index : index + width] = value`"""
+
+    def emit(context: Any, builder: Any, signature: Any, args: Any) -> None:
+        pointer = _pointer(context, builder, array, *args[1:])
+        builder.store(args[0], builder.bitcast(pointer, value.vector.as_pointer()), align=4)
+
+    return types.void(value, array, types.intp), emit
 
 
 @intrinsic
@@ -81,10 +99,10 @@ def multiply_add(_: Any, a: Any, b: Any, c: Any) -> Typed:
     """`a * b + c`"""
 
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
-        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
-        return builder.call(cgutils.get_or_insert_function(builder.module, kind, f"llvm.fmuladd.v{LANES}f32"), args)
+        kind, name = ir.FunctionType(a.vector, [a.vector] * 3), f"llvm.fmuladd.v{a.width}f32"
+        return builder.call(cgutils.get_or_insert_function(builder.module, kind, name), args)
 
-    return _lanes(_lanes, _lanes, _lanes), emit
+    return a(a, a, a), emit
 
 
 @intrinsic
@@ -94,16 +112,16 @@ def where_above(_: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Typed:
     def emit(context: Any, builder: Any, signature: Any, args: Any) -> Any:
         return builder.select(builder.fcmp_ordered(">", *args[:2]), *args[2:])
 
-    return _lanes(_lanes, _lanes, _lanes, _lanes), emit
+    return a(a, a, a, a), emit
 
 
 def _define(operation: Callable[..., Any], instruction: str) -> None:
-    type_callable(operation)(lambda _: lambda a, b: _lanes if a == b == _lanes else None)
+    type_callable(operation)(lambda _: lambda a, b: a if isinstance(a, _LanesType) and a == b else None)
     lower_builtin(operation, _LanesType, _LanesType)(
         lambda context, builder, signature, args: getattr(builder, instruction)(*args)
     )
 
 
 _define(operator.add, "fadd")
-_define(operator.mul, "fmul")
 _define(operator.truediv, "fdiv")
+_define(operator.mul, "fmul")

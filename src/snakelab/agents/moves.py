@@ -32,7 +32,7 @@ class Moves(Settings):
     def options(self, board: Board) -> np.ndarray:
         """For each heading, the action of each output."""
         if self.relative or self.order:
-            board.require_flat("Its choice of moves")
+            board.require_flat("A choice of moves by name (moves.order or moves.relative)")
         if self.relative:
             return (np.arange(4)[:, None] + np.array([1, 0, -1])) % 4
         order = [MOVE_NAMES.index(name) for name in self.order] or range(board.actions)

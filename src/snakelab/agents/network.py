@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense
-from snakelab.agents.lanes import LANES
+from snakelab.agents.lanes import NARROW, WIDE
 from snakelab.errors import InputError
 from snakelab.game.board import Board
 from snakelab.jit import scratch
@@ -83,6 +83,11 @@ class Layout(Settings):
             fault = "NaN" if np.isnan(genes).any() else "infinite, or too large for 32 bits"
             raise InputError(f"Some weights are {fault}.")
 
+    def describe(self) -> str:
+        """Everything about it that bears on how it plays."""
+        kinds = (layer.activation + " without bias" * (not layer.bias) for layer in self.layers)
+        return f"{self} ({', '.join(kinds)})"
+
     def __str__(self) -> str:
         return "-".join(map(str, self.sizes))
 
@@ -101,9 +106,9 @@ class Network:
     def require_fit(self, inputs: int, outputs: int) -> None:
         sizes = self.layout.sizes
         if sizes[0] != inputs:
-            raise InputError(f"its network takes {sizes[0]} inputs, and its sense gives {inputs} there.")
+            raise InputError(f"Its network takes {sizes[0]} inputs, and its sense gives {inputs} there.")
         if sizes[-1] != outputs:
-            raise InputError(f"its network has {sizes[-1]} outputs, and {outputs} are needed there.")
+            raise InputError(f"Its network has {sizes[-1]} outputs, and {outputs} are needed there.")
 
     def build(self, board: Board, observed: int) -> tuple[Dense, int]:
         dense, values = _plan(self.layout, observed)
@@ -120,20 +125,17 @@ def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
     places = np.empty(layout.genes, np.uint32)
     tensors = layout.split(places)
     blocks = []
-    table, source, target = 0, 0, _round_up(observed + UNROLL, LANES)
+    table, source, target = 0, 0, _round_up(observed + UNROLL, NARROW)
     for index, (inputs, layer) in enumerate(zip(layout.sizes, layout.layers, strict=False)):
-        padded = _round_up(inputs, UNROLL)
-        size = (FIRST_WEIGHT_ROW + padded) * LANES
-        activation = Activation[layer.activation.upper()]
-        count = _round_up(layer.units, LANES) // LANES
-        blocks += [(table + n * size, source, padded, target + n * LANES, activation) for n in range(count)]
-
-        unit = np.arange(layer.units)
-        column = table + unit // LANES * size + unit % LANES
-        tensors[f"{index}.weight"][:] = column[:, None] + (FIRST_WEIGHT_ROW + np.arange(inputs)) * LANES
-        for name, row in ((f"{index}.bias", BIAS_ROW), (f"{index}.threshold", THRESHOLD_ROW)):
-            if name in tensors:
-                tensors[name][:] = column + row * LANES
-        table, source, target = table + count * size, target, target + count * LANES
-    first_layer = _round_up(layout.layers[0].units, LANES) // LANES
-    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, first_layer, source), target
+        padded, activation = _round_up(inputs, UNROLL), Activation[layer.activation.upper()]
+        for first in range(0, layer.units, WIDE):
+            units = min(layer.units - first, WIDE)
+            width, columns = _round_up(units, NARROW), table + np.arange(units)
+            blocks.append((width, table, source, index == 0, padded, target + first, activation))
+            rows = {"weight": FIRST_WEIGHT_ROW + np.arange(inputs), "bias": BIAS_ROW, "threshold": THRESHOLD_ROW}
+            for part, row in rows.items():
+                if f"{index}.{part}" in tensors:
+                    tensors[f"{index}.{part}"][first : first + units] = np.add.outer(columns, row * width)
+            table += (FIRST_WEIGHT_ROW + padded) * width
+        source, target = target, target + _round_up(layer.units + UNROLL, NARROW)
+    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, source), target

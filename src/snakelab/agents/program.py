@@ -24,6 +24,9 @@ class Program:
     def genes(self) -> np.ndarray:
         return np.empty(0)
 
+    def with_genes(self, genes: np.ndarray) -> "Program":
+        return self
+
     def require_fit(self, inputs: int, outputs: int) -> None:
         pass
 

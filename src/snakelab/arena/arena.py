@@ -8,13 +8,14 @@ from typing import Self
 import numpy as np
 
 from snakelab.agents.agent import Agent
-from snakelab.arena.loop import Outcomes, Schedule, Trace, play
+from snakelab.arena.loop import Outcomes, Schedule, Trace, new_outcomes, play
 from snakelab.errors import require_range
 from snakelab.game.world import World
 from snakelab.jit import scratch
+from snakelab.senses.custom import blaming_users_sense
 
 MAX_WORKERS = 256
-_NO_TRACE = Trace(np.empty(0, np.int64), np.empty(0, np.uint8))
+_NO_TRACE = Trace(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
 _POLL_SECONDS = 0.1
 
 Progress = Callable[[int], None]
@@ -32,7 +33,7 @@ class Arena:
         workers = min(available_cores(), MAX_WORKERS) if workers is None else workers
         require_range("The number of workers", workers, 1, MAX_WORKERS)
         world.require_an_end()
-        self._genes = agent.decider.genes
+        self.agent, self.world = agent, world
         self._seats = [(world.games(1), agent.player(world.board)) for _ in range(workers)]
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="snakelab")
 
@@ -54,9 +55,9 @@ class Arena:
         progress: Progress | None = None,
     ) -> Outcomes:
         """Play `games` games for each genome. The outcomes have a row for each."""
-        genomes = np.require(self._genes[None] if genomes is None else genomes, np.float64, ["C", "W", "A"])
+        genomes = np.require(self.agent.decider.genes[None] if genomes is None else genomes, np.float64, ["C", "W", "A"])
         jobs = len(genomes) * games
-        outcomes = Outcomes(np.zeros(jobs, np.int64), np.zeros(jobs, np.int64), np.zeros(jobs, np.uint8))
+        outcomes = new_outcomes(jobs)
         batch = min(max(jobs // (256 * len(self._seats)), 1), 64)
         schedule = Schedule(genomes, games, series, first, shared, batch, scratch(1, np.int64), scratch(1, np.int64))
         running = []
@@ -65,8 +66,9 @@ class Arena:
             # This thread only waits, so that Ctrl-C reaches it at once, however long a game is.
             while True:
                 finished, unfinished = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
-                for future in finished:
-                    future.result()
+                with blaming_users_sense(self.agent.sense):
+                    for future in finished:
+                        future.result()
                 if not unfinished:
                     return Outcomes(*(values.reshape(len(genomes), games) for values in outcomes))
                 if progress:

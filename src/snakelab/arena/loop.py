@@ -33,10 +33,15 @@ class Outcomes(NamedTuple):
     endings: np.ndarray
 
 
+def new_outcomes(games: int) -> Outcomes:
+    return Outcomes(np.zeros(games, np.int64), np.zeros(games, np.int64), np.zeros(games, np.uint8))
+
+
 class Trace(NamedTuple):
     """Room for every move, if `starts` isn't empty."""
 
     starts: np.ndarray  # [job] where its moves begin
+    lengths: np.ndarray  # [job] how many there is room for
     moves: np.ndarray
 
 
@@ -79,7 +84,7 @@ def play(games: Games, player: Player, schedule: Schedule, outcomes: Outcomes, t
                 if _peek(schedule.stop):
                     return
                 games.tick(0, player.choose(game))
-                if len(trace.starts):
+                if len(trace.starts) and game.snake.steps <= trace.lengths[job]:
                     trace.moves[trace.starts[job] + game.snake.steps - 1] = game.snake.heading
             outcomes.scores[job] = game.snake.score
             outcomes.steps[job] = game.snake.steps

@@ -29,13 +29,9 @@ class Graph(NamedTuple):
 
     neighbours: np.ndarray  # [cell, action] where the action leads, or WALL
     shape: np.ndarray  # [axis] the side
-    strides: np.ndarray  # [axis] the difference between the numbers of adjacent cells
+    coordinates: np.ndarray  # [cell, axis]
     open_cells: np.ndarray  # [n] the cells that are not obstacles
     wrap: bool
-
-    def coordinate(self, cell: int, axis: int) -> int:
-        # 32-bit unsigned division is several times faster than Python's floor division.
-        return int(np.int64(np.uint32(cell) // self.strides[axis] % np.uint32(self.shape[axis])))
 
     def shorter_way(self, offset: int, axis: int) -> int:
         """An offset along an axis, taken round the other way where that is shorter."""
@@ -157,7 +153,7 @@ def _graph(board: Board) -> Graph:
     return Graph(
         neighbours=neighbours.reshape(board.size, board.actions),
         shape=np.array(board.shape, np.int64),
-        strides=np.array(grid.strides, np.uint32) // np.uint32(grid.itemsize),
+        coordinates=np.indices(board.shape, np.int32).reshape(board.dimensions, -1).T.copy(),
         open_cells=numbers[numbers != WALL],
         wrap=board.wrap,
     )

@@ -21,11 +21,11 @@ def move(game: Position, action: int) -> bool:
     snake.heading = action
     snake.steps += 1
     snake.hunger += 1
-    snake.clock += 1
-    snake.vacated = NONE
     if snake.ending != Ending.PLAYING.value:
         return False
 
+    snake.clock += 1
+    snake.vacated = NONE
     target = game.board.neighbours[snake.head, action]
     ate = target == snake.food
     if ate:

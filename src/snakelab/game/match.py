@@ -44,8 +44,8 @@ def _step(games: Games, action: int, food: int) -> None:
 def _arrange(games: Games, body: np.ndarray, heading: int, food: int) -> None:
     game = games.at(0)
     clear(game, heading)
-    for cell in body[::-1]:
-        grow(game, cell)
+    for age in range(len(body) - 1, -1, -1):
+        grow(game, body[age])
     if food == _DRAW:
         place_food(game, games.keys[0])
     else:

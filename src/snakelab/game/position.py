@@ -51,7 +51,7 @@ class Snake:
     ending: int
     front: int  # the head's place in the ring
     vacated: int  # the cell that the tail left in the last move, or NONE
-    clock: int  # grows by one with each move and by more with any other change, so memories can keep up
+    clock: int  # grows by one when the snake advances and by more when it is replaced, so memories can keep up
     listed: int  # the length of the list of free cells, or NONE while there is no list
     luck: int  # the key of the agent's own random stream
 
@@ -88,7 +88,7 @@ class Position(NamedTuple):
 
     def food_offset(self, axis: int) -> int:
         board = self.board
-        offset = board.coordinate(self.snake.food, axis) - board.coordinate(self.snake.head, axis)
+        offset = board.coordinates[self.snake.food, axis] - board.coordinates[self.snake.head, axis]
         return board.shorter_way(offset, axis)
 
     def is_reversal(self, action: int) -> bool:

@@ -14,7 +14,7 @@ from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
 from snakelab.game.board import Board
 from snakelab.game.position import NONE, Position
-from snakelab.jit import compiled
+from snakelab.jit import compiled, inlined
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1))  # Ray r runs ahead along line r, and ray r + 4 back along it.
@@ -33,60 +33,77 @@ class Sighting(NamedTuple):
 class Lines(NamedTuple):
     bits: np.ndarray  # [cell, line] the cell's bit in the memory
     reach: np.ndarray  # [cell, ray] the cells that the ray passes over
-    periods: tuple[int, ...]  # [line] the distance between a cell's two bits; 0 with walls
-    endless: tuple[int, ...]  # [line] the reach of a ray that meets no wall; NONE with walls
+    periods: np.ndarray  # [line] the distance between a cell's two bits; 0 with walls
+    endless: np.ndarray  # [line] the reach of a ray that meets no wall; NONE with walls
     words: int
 
     def follow(self, game: Position, memory: np.ndarray) -> None:
         """Bring the memory up to date with the body."""
         snake = game.snake
-        new_segments = 1
-        if memory[_CLOCK] != snake.clock - 1:
+        if memory[_CLOCK] == snake.clock - 1:
+            if snake.vacated != NONE:
+                self.flip(memory, snake.vacated)
+            self.flip(memory, snake.head)
+        elif memory[_CLOCK] != snake.clock:
             for word in range(self.words):
                 memory[word] = 0
-            new_segments = snake.length
-        elif snake.vacated != NONE:
-            self.mark(memory, snake.vacated, 0)
-        for age in range(new_segments):
-            self.mark(memory, game.segment(age), 1)
+            for age in range(snake.length):
+                self.flip(memory, game.segment(age))
         memory[_CLOCK] = snake.clock
 
-    def mark(self, memory: np.ndarray, cell: int, value: int) -> None:
+    def flip(self, memory: np.ndarray, cell: int) -> None:
         for line in range(4):
-            for bit in (self.bits[cell, line] + 0, self.bits[cell, line] + self.periods[line]):
-                memory[bit >> 6] = memory[bit >> 6] & ~(1 << (bit & 63)) | value << (bit & 63)
-                if self.periods[0] == 0:
-                    break
+            bit = self.bits[cell, line]
+            memory[bit >> 6] ^= 1 << (bit & 63)
+        if self.periods[0]:
+            for line in range(4):
+                bit = self.bits[cell, line] + self.periods[line]
+                memory[bit >> 6] ^= 1 << (bit & 63)
 
-    def ahead(self, game: Position, memory: np.ndarray, line: int) -> Sighting:
-        head = game.snake.head
-        start, reach = self.bits[head, line], self.reach[head, line]
-        word = start >> 6
-        found = memory[word] & (-2 << (start & 63))
-        while word < (start + reach) >> 6 and found == 0:
-            word += 1
-            found = memory[word]
-        body = (word << 6) + trailing_zeros(found) - start
-        return self.sighting(line, reach, body, self.bits[game.snake.food, line] - start)
-
-    def behind(self, game: Position, memory: np.ndarray, line: int) -> Sighting:
-        head = game.snake.head
-        start, reach = self.bits[head, line] + self.periods[line], self.reach[head, line + 4]
-        word = start >> 6
-        found = memory[word] & ((1 << (start & 63)) - 1)
-        while word > (start - reach) >> 6 and found == 0:
-            word -= 1
-            found = memory[word]
-        body = start - ((word << 6) + 63 - leading_zeros(found))
-        return self.sighting(line, reach, body, self.bits[head, line] - self.bits[game.snake.food, line])
-
-    def sighting(self, line: int, reach: int, body: int, food: int) -> Sighting:
-        food += self.periods[line] * (food < 0)
-        return Sighting(
-            wall=(reach + 1) * (reach != self.endless[line]),
-            body=body * (body <= reach),
-            food=food * ((food > 0) & (food <= reach)),
+    def look(self, memory: np.ndarray, head: int, food: int, line: int) -> tuple[Sighting, Sighting]:
+        """What lies on ray `line`, and on the ray opposite."""
+        start, period = self.bits[head, line], self.periods[line]
+        ahead, behind = self.reach[head, line], self.reach[head, line + 4]
+        to_food = self.bits[food, line] - start
+        return (
+            _sighting(ahead, self.endless[line], _scan_up(memory, start, ahead), to_food, period),
+            _sighting(behind, self.endless[line], _scan_down(memory, start + period, behind), -to_food, period),
         )
+
+
+@inlined
+def _scan_up(memory: np.ndarray, start: int, reach: int) -> int:
+    """The distance to the nearest set bit above `start`; more than `reach` if there is none within it."""
+    word = start >> 6
+    found = memory[word] & (-2 << (start & 63))
+    for _ in range(word, (start + reach) >> 6):
+        if found:
+            break
+        word += 1
+        found = memory[word]
+    return (word << 6) + trailing_zeros(found) - start
+
+
+@inlined
+def _scan_down(memory: np.ndarray, start: int, reach: int) -> int:
+    word = start >> 6
+    found = memory[word] & ((1 << (start & 63)) - 1)
+    for _ in range((start - reach) >> 6, word):
+        if found:
+            break
+        word -= 1
+        found = memory[word]
+    return start - ((word << 6) + 63 - leading_zeros(found))
+
+
+@inlined
+def _sighting(reach: int, endless: int, body: int, food: int, period: int) -> Sighting:
+    food += period * (food < 0)
+    return Sighting(
+        wall=(reach + 1) * (reach != endless),
+        body=body * (body <= reach),
+        food=food * ((food > 0) & (food <= reach)),
+    )
 
 
 @lru_cache(maxsize=4)
@@ -117,7 +134,7 @@ def lines_of(board: Board) -> Lines:
                 passes &= (next_row % rows == next_row) & (next_column % columns == next_column)
             run = _runs(passes[:, ::sign])[:, ::sign]
             reach[cells, ray] = run.clip(max=endless[-1]) if board.wrap else run
-    return Lines(bits, reach, tuple(periods), tuple(endless), words)
+    return Lines(bits, reach, np.array(periods), np.array(endless), words)
 
 
 def _runs(passes: np.ndarray) -> np.ndarray:

@@ -15,7 +15,7 @@ _NAMES = ("nearer the food", "left", "ahead", "right")
 
 @compiled
 class Neighbours(NamedTuple):
-    steps: tuple[tuple[int, int], ...] = ((1, 0), (0, 1), (-1, 0), (0, -1))  # [action] rows and columns
+    steps: np.ndarray  # [action] rows and columns
 
     def observe(self, game: Position, memory: np.ndarray, out: np.ndarray) -> None:
         board, snake = game.board, game.snake
@@ -23,7 +23,7 @@ class Neighbours(NamedTuple):
         rows, columns = game.food_offset(0), game.food_offset(1)
         distance = math.sqrt(rows**2 + columns**2)
         for action in range(4):
-            down, right = self.steps[action]
+            down, right = self.steps[action, 0], self.steps[action, 1]
             after = math.sqrt(board.shorter_way(rows - down, 0) ** 2 + board.shorter_way(columns - right, 1) ** 2)
             out[4 * action] = distance - after
 
@@ -38,7 +38,7 @@ class Neighbours(NamedTuple):
 
 def _fit(board: Board) -> Fitted:
     board.require_flat("The sense 'neighbours'")
-    return Fitted(Neighbours(), _NAMES)
+    return Fitted(Neighbours(np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])), _NAMES)
 
 
 SENSE = Sense("neighbours", "For each move: the gain on the food, and the cells left, ahead and right.", _fit, per_move=True)

@@ -4,14 +4,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import DOWN, LEFT, RIGHT, UP, Board
+from snakelab.game.board import UP, Board
 from snakelab.game.position import Position
 from snakelab.jit import compiled
 from snakelab.senses.lines import COMPASS, Lines, Sighting, lines_of
 from snakelab.senses.sense import Fitted, Sense
 
 _ORDER = ("W", "SW", "S", "SE", "E", "NE", "N", "NW")
-_FIRST_INPUT = tuple(3 * _ORDER.index(ray) for ray in COMPASS)
 _NAMES = (
     *(f"{thing} {ray}" for ray in _ORDER for thing in ("wall", "body", "food")),
     *(f"heading {way}" for way in ("up", "right", "down", "left")),
@@ -22,15 +21,18 @@ _HEADINGS = _NAMES.index("heading up")
 @compiled
 class RayDistances(NamedTuple):
     lines: Lines
+    first_input: np.ndarray  # [ray of the compass]
     farness: np.ndarray  # [steps] the cells in between, as a share of the most possible; 1 for none
 
     def observe(self, game: Position, memory: np.ndarray, out: np.ndarray) -> None:
         self.lines.follow(game, memory)
+        head, food, heading = game.snake.head, game.snake.food, game.snake.heading
         for line in range(4):
-            self.write(out, _FIRST_INPUT[line], self.lines.ahead(game, memory, line))
-            self.write(out, _FIRST_INPUT[line + 4], self.lines.behind(game, memory, line))
-        for index, action in enumerate((UP, RIGHT, DOWN, LEFT)):
-            out[_HEADINGS + index] = game.snake.heading == action
+            ahead, behind = self.lines.look(memory, head, food, line)
+            self.write(out, self.first_input[line], ahead)
+            self.write(out, self.first_input[line + 4], behind)
+        for index in range(4):
+            out[_HEADINGS + index] = heading == (UP - index) & 3  # Actions turn anticlockwise.
 
     def write(self, out: np.ndarray, first: int, seen: Sighting) -> None:
         out[first] = self.farness[seen.wall]
@@ -42,7 +44,8 @@ def _fit(board: Board) -> Fitted:
     board.require_flat("The sense 'ray-distances'")
     lines = lines_of(board)
     farness = np.append(1, np.linspace(0, 1, max(board.shape))).astype(np.float32)
-    return Fitted(RayDistances(lines, farness), _NAMES, lines.words)
+    first_input = np.array([3 * _ORDER.index(ray) for ray in COMPASS])
+    return Fitted(RayDistances(lines, first_input, farness), _NAMES, lines.words)
 
 
 SENSE = Sense("ray-distances", "The distance to wall, body and food along eight rays; the heading.", _fit)

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import DOWN, LEFT, RIGHT, UP, Board
+from snakelab.game.board import UP, Board
 from snakelab.game.position import Position
 from snakelab.jit import compiled
 from snakelab.senses.lines import COMPASS, Lines, Sighting, lines_of
@@ -26,11 +26,13 @@ class Rays(NamedTuple):
 
     def observe(self, game: Position, memory: np.ndarray, out: np.ndarray) -> None:
         self.lines.follow(game, memory)
+        head, food, heading = game.snake.head, game.snake.food, game.snake.heading
         for line in range(4):
-            self.write(out, line, self.lines.ahead(game, memory, line))
-            self.write(out, line + 4, self.lines.behind(game, memory, line))
-        for index, action in enumerate((UP, RIGHT, DOWN, LEFT)):
-            out[_HEADINGS + index] = game.snake.heading == action
+            ahead, behind = self.lines.look(memory, head, food, line)
+            self.write(out, line, ahead)
+            self.write(out, line + 4, behind)
+        for index in range(4):
+            out[_HEADINGS + index] = heading == (UP - index) & 3  # Actions turn anticlockwise.
         for axis in range(2):
             out[_OFFSETS + axis] = np.float32(game.food_offset(axis)) / np.float32(game.board.shape[axis])
 

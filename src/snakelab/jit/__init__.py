@@ -2,7 +2,8 @@
 
 `@kernel` marks a function that Python calls. `@inlined` marks one that kernels call, and `@compiled` a
 NamedTuple whose methods they call; a kernel is specialised for each such type that it is given.
-Compiled code allocates nothing and counts no references: Python owns every array.
+Compiled code allocates nothing and counts no references: Python owns every array. No index is
+negative, since nothing counts from the end.
 """
 
 import hashlib
@@ -22,12 +23,14 @@ from numba.extending import overload, overload_attribute, overload_method
 from numpy.typing import DTypeLike
 from platformdirs import user_cache_path
 
+from snakelab.jit.indexing import Compiler
+
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
-_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True}
+_OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-_KERNEL_SOURCES = ("jit.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py")
+_KERNEL_SOURCES = ("jit/*.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py")
 _CACHE_LINE = 128
 
 
@@ -36,7 +39,7 @@ def _cache_folder() -> Path:
     """Numba checks only a kernel's own file, so the folder's name covers everything a kernel may call."""
     digest = hashlib.sha256(numba.__version__.encode())
     for pattern in _KERNEL_SOURCES:
-        for source in sorted(Path(__file__).parent.glob(pattern)):
+        for source in sorted(Path(__file__).parents[1].glob(pattern)):
             digest.update(source.read_bytes())
     return Path(numba.config.CACHE_DIR or user_cache_path("snakelab")) / digest.hexdigest()[:16]
 

@@ -1,0 +1,54 @@
+"""To and from the originals' files."""
+
+import os
+from pathlib import Path
+
+from snakelab.agents.file import save_agent
+from snakelab.api.loading import AgentLike, load_population
+from snakelab.errors import InputError, unknown
+from snakelab.files import PathLike, require_new, write_bytes
+from snakelab.formats.catalogue import EXPORTS
+from snakelab.formats.population import Population
+from snakelab.runs.folder import RunFolder
+
+
+def import_agent(source: PathLike, out: PathLike | None = None, *, rank: int = 0) -> Path:
+    """Write one network of another project's file as a new agent file. Rank 0 is its champion."""
+    agent = load_population(source).member(rank)
+    stem = Path(source).stem if agent.name == os.fspath(source) else "pasted"
+    path = Path(out or f"{stem}.safetensors")
+    require_new(path)
+    save_agent(agent, path)
+    return path
+
+
+def export(source: AgentLike, out: PathLike | None = None, *, format: str | None = None) -> Path:
+    """Write an agent, a population or a run as a new file in an original's format.
+
+    `format` is `json`, `npz`, `population` or `best`. By default it follows from `out`, or from the sense.
+    """
+    population = load_population(source)
+    format = format or _format_for(population, None if out is None else Path(out))
+    if format not in EXPORTS:
+        raise unknown("format", format, EXPORTS)
+    if format == "best" and isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112
+        population = RunFolder(Path(source)).read_history()
+    path = Path(out or EXPORTS[format].file_name)
+    require_new(path)
+    write_bytes(path, EXPORTS[format].write(population))
+    return path
+
+
+def _format_for(population: Population, out: Path | None) -> str:
+    suffix = out.suffix.lower() if out else ""
+    if suffix in (".json", ".npz"):
+        return suffix[1:]
+    if out and suffix == ".txt":
+        return "best" if "best" in out.stem.lower() else "population"
+    if suffix:
+        raise InputError(f"Can't tell a format from {out}. End it in .json, .npz or .txt, or give --format.")
+    agent = population.champion
+    for name, candidate in EXPORTS.items():
+        if candidate.system.sense == agent.sense:
+            return "best" if population.generations else name
+    raise InputError(f"None of the originals has the sense '{agent.sense}' of {agent.name}.")

@@ -1,0 +1,139 @@
+"""Starting and resuming runs."""
+
+import os
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TypedDict, Unpack
+
+from snakelab.agents.agent import Agent
+from snakelab.api.loading import AgentLike, load_population
+from snakelab.arena.arena import Arena
+from snakelab.errors import unknown
+from snakelab.files import PathLike
+from snakelab.game.world import WorldOptions
+from snakelab.runs.folder import RunFolder
+from snakelab.training.budget import Budget
+from snakelab.training.loop import Ledger, Training, Watcher
+from snakelab.training.recipe import adjusted, find_recipe, read_recipe
+from snakelab.training.trainer import Recipe
+
+
+class BudgetOptions(TypedDict, total=False):
+    """Any of the first four replaces the limits that the recipe has."""
+
+    generations: int | None
+    episodes: int | None
+    steps: int | None
+    time: str | float | None  # like "90s", "10m" or "2h", or seconds
+    target_score: float | None
+
+
+class TrainOptions(WorldOptions, BudgetOptions, total=False):
+    pass
+
+
+@dataclass(frozen=True)
+class Run:
+    """A run folder, read as it is now."""
+
+    folder: RunFolder
+
+    @property
+    def path(self) -> Path:
+        return self.folder.path
+
+    @property
+    def champion(self) -> Agent:
+        return self.folder.read_champion()
+
+    @property
+    def recipe(self) -> Recipe:
+        return read_recipe(self.folder.recipe)
+
+    @property
+    def metrics(self) -> list[dict[str, Any]]:
+        """A row for each round."""
+        return self.folder.read_metrics()
+
+    @property
+    def ledger(self) -> Ledger:
+        return Ledger.parse(self.folder.read_checkpoint().facts, self.folder.checkpoint)
+
+    @property
+    def steps(self) -> int:
+        """Of training games, up to the last checkpoint."""
+        return int(self.ledger.spent["steps"])
+
+    @property
+    def seconds(self) -> float:
+        return self.ledger.spent["seconds"]
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def open_run(path: PathLike) -> Run:
+    return Run(RunFolder.open(Path(path)))
+
+
+def _take_budget(options: dict[str, Any]) -> Budget:
+    given = {name: options.pop(name, None) for name in BudgetOptions.__annotations__}
+    given["seconds"] = given.pop("time")
+    return Budget.parse(given, prefix="budget")
+
+
+def prepare(recipe: PathLike | Recipe, *, seed: int | None = None, **options: Unpack[TrainOptions]) -> Recipe:
+    """The complete recipe that `train` would follow with these options."""
+    rest: dict[str, Any] = dict(options)
+    budget = _take_budget(rest)
+    if seed is not None:
+        rest["set"] = {**(rest.get("set") or {}), "seed": seed}
+    found = adjusted(recipe if isinstance(recipe, Recipe) else find_recipe(recipe), **rest)
+    return found.model_copy(update={"budget": found.budget.but(budget)})
+
+
+def train(
+    recipe: PathLike | Recipe,
+    *,
+    seed: int | None = None,
+    start_from: AgentLike | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    watcher: Watcher | None = None,
+    **options: Unpack[TrainOptions],
+) -> Run:
+    """Train by a recipe's name or TOML file, into a new run folder.
+
+    `set` changes any setting by its dotted key, and `watcher` is given each round's metrics. Ctrl-C saves the
+    run and raises a KeyboardInterrupt that says how to go on.
+    """
+    recipe = prepare(recipe, seed=seed, **options)
+    start_from = start_from or recipe.start_from
+    if not isinstance(start_from, Agent):
+        recipe = recipe.model_copy(update={"start_from": os.fspath(start_from)})
+    blank = recipe.blank_agent()
+    with Arena(blank, recipe.world, workers) as arena:
+        training = Training(recipe, blank, arena)
+        training.begin(load_population(start_from) if start_from else None)
+        folder = RunFolder.create(None if out is None else Path(out), recipe.name)
+        with folder.writing():
+            folder.require_empty()
+            training.run(folder, watcher)
+    return Run(folder)
+
+
+def resume(
+    path: PathLike, *, workers: int | None = None, watcher: Watcher | None = None, **budget: Unpack[BudgetOptions]
+) -> Run:
+    """Go on with a run exactly where it stopped, to the end of its budget or of a larger one."""
+    for name in budget.keys() - BudgetOptions.__annotations__.keys():
+        raise unknown("option", name, BudgetOptions.__annotations__)
+    run = open_run(path)
+    with run.folder.writing():
+        recipe = run.recipe
+        blank = recipe.blank_agent()
+        with Arena(blank, recipe.world, workers) as arena:
+            training = Training(recipe, blank, arena)
+            training.restore(run.folder, _take_budget(dict(budget)))
+            training.run(run.folder, watcher)
+    return run

@@ -1,0 +1,44 @@
+"""Telling the formats apart: by content when reading, and by name when writing."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+from snakelab.agents.file import decode_agent
+from snakelab.errors import InputError, blaming
+from snakelab.formats import compact_npz, rays_json, scorer_text
+from snakelab.formats.population import Population, System
+from snakelab.tensors import is_packed
+
+
+class Export(NamedTuple):
+    system: System
+    file_name: str  # the one that the original uses
+    write: Callable[[Population], bytes]
+
+
+EXPORTS = {
+    "json": Export(rays_json.SYSTEM, "best.json", rays_json.write),
+    "npz": Export(compact_npz.SYSTEM, "snake_game.npz", compact_npz.write),
+    "population": Export(scorer_text.SYSTEM, "population.txt", scorer_text.write_population),
+    "best": Export(scorer_text.SYSTEM, "best.txt", scorer_text.write_history),
+}
+
+
+def decode(data: bytes, name: str) -> Population:
+    """The networks in an agent file or in any original's file."""
+    if is_packed(data):
+        return Population.of(decode_agent(data, name))
+    with blaming(name):
+        if data.startswith(b"PK"):
+            return compact_npz.read(data, name)
+        text = data.decode("utf-8-sig", errors="replace")
+        if text.lstrip().startswith("{"):
+            return rays_json.read(text, name)
+        if scorer_text.looks_like(text):
+            return scorer_text.read(text, name)
+    if not text.strip():
+        raise InputError(f"{name} is empty.")
+    raise InputError(
+        f"{name} is not an agent. snakelab reads its own .safetensors files, .npz populations, and, as UTF-8 "
+        "text, JSON networks and lines of 18 numbers with commas between."
+    )

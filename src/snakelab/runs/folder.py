@@ -1,0 +1,205 @@
+"""A run on disk: its recipe, metrics, champions and checkpoint."""
+
+import json
+import os
+import re
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any, Literal
+
+import numpy as np
+from filelock import FileLock, Timeout
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.file import decode_agent, encode_agent
+from snakelab.errors import InputError, blaming
+from snakelab.files import quoted, read_bytes, read_text, write_bytes, writing_to
+from snakelab.formats.population import Population
+from snakelab.settings import Format, Settings
+from snakelab.tensors import pack, unpack
+
+DEFAULT_PARENT = Path("runs")
+MAX_CHECKPOINT_BYTES = 2**32
+
+
+class _Description(Settings):
+    format: Format
+    kind: Literal["checkpoint"]
+    facts: dict[str, Any]
+
+
+@dataclass(frozen=True, eq=False)
+class Checkpoint:
+    """Nothing changes these arrays once they are here."""
+
+    facts: dict[str, Any]
+    tensors: dict[str, np.ndarray]
+
+    def tensor(self, name: str, shape: tuple[int, ...]) -> np.ndarray:
+        if name not in self.tensors or self.tensors[name].shape != shape:
+            raise InputError(f"Its '{name}' doesn't fit recipe.toml. To train with other settings, start a run with --from.")
+        return self.tensors[name]
+
+
+@dataclass(frozen=True)
+class RunFolder:
+    path: Path
+
+    @classmethod
+    def create(cls, path: Path | None, recipe: str) -> "RunFolder":
+        """A new folder, or an empty one. By default it is runs/RECIPE-DATE-TIME."""
+        if path is not None:
+            with writing_to(path):
+                path.mkdir(parents=True, exist_ok=True)
+                cls(path).require_empty()
+            return cls(path)
+        stem = re.sub(r"[^\w-]+", "-", recipe).strip("-")[:60] + time.strftime("-%Y%m%d-%H%M%S")
+        path, attempt = DEFAULT_PARENT / stem, 1
+        with writing_to(DEFAULT_PARENT):
+            DEFAULT_PARENT.mkdir(exist_ok=True)
+            while True:
+                with suppress(FileExistsError):
+                    path.mkdir()
+                    return cls(path)
+                attempt += 1
+                path = DEFAULT_PARENT / f"{stem}-{attempt}"
+
+    @classmethod
+    def open(cls, path: Path) -> "RunFolder":
+        if not cls(path).recipe.is_file():
+            fault = "has no recipe.toml" if path.is_dir() else "is a file" if path.exists() else "doesn't exist"
+            raise InputError(f"{path} is not a run folder: it {fault}.")
+        return cls(path)
+
+    @property
+    def recipe(self) -> Path:
+        return self.path / "recipe.toml"
+
+    @property
+    def metrics(self) -> Path:
+        return self.path / "metrics.jsonl"
+
+    @property
+    def best(self) -> Path:
+        return self.path / "best.safetensors"
+
+    @property
+    def checkpoint(self) -> Path:
+        return self.path / "checkpoint.safetensors"
+
+    @property
+    def _lock(self) -> Path:
+        return self.path / ".lock"
+
+    def require_empty(self) -> None:
+        if self.recipe.exists():
+            raise InputError(f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}")
+        if any(entry != self._lock for entry in self.path.iterdir()):
+            raise InputError(f"{self.path} is not empty. Choose another --out.")
+
+    def how_to_resume(self) -> str:
+        return f"snakelab resume {quoted(self.path)}"
+
+    @contextmanager
+    def writing(self) -> Iterator[None]:
+        """Be the folder's only writer."""
+        lock = FileLock(self._lock, blocking=False)
+        try:
+            lock.acquire()
+        except Timeout:
+            raise InputError(f"Another process is training in {self.path}. Stop it first.") from None
+        except OSError as error:
+            raise InputError(f"Can't write in {self.path}: {error.strerror}.") from error
+        try:
+            yield
+        finally:
+            lock.release()
+
+    def read_champion(self) -> Agent:
+        if not self.best.exists():
+            raise InputError(f"{self.path} has no champion yet. Go on with: {self.how_to_resume()}")
+        return replace(decode_agent(read_bytes(self.best), str(self.best)), name=str(self.path))
+
+    def read_population(self) -> Population:
+        """The population of the last checkpoint, with the champion put first."""
+        alone, checkpoint = Population.of(self.read_champion()), self.read_checkpoint()
+        genes, tally = checkpoint.tensors.get("population", alone.genes), checkpoint.facts.get("trainer", {})
+        with blaming(self.checkpoint):
+            alone.layout.check(genes)
+        if not np.array_equal(genes[0], alone.genes[0]):
+            genes = np.concatenate([alone.genes, genes[:-1]])
+        return replace(
+            alone,
+            genes=genes,
+            generation=tally.get("generations", 0),
+            best_score=tally.get("best_score", 0),
+            best_fitness=tally.get("best_fitness", 0),
+        )
+
+    def read_history(self) -> Population:
+        """The best of each round that is kept, newest first."""
+        files = reversed(self.champions().values() or [self.best])
+        each = [Population.of(decode_agent(read_bytes(file), str(file))) for file in files]
+        genes = np.concatenate([one.genes for one in each])
+        return replace(each[0], genes=genes, generations=[one.generation for one in each])
+
+    def read_metrics(self) -> list[dict[str, Any]]:
+        """A row for each round. A last line that is still being written is left out."""
+        if not self.metrics.exists():
+            return []
+        try:
+            return [dict(json.loads(line)) for line in read_text(self.metrics, MAX_CHECKPOINT_BYTES).split("\n")[:-1] if line.strip()]
+        except (json.JSONDecodeError, TypeError) as error:
+            raise InputError(f"{self.metrics} is damaged: {error}.") from error
+
+    def append_metrics(self, row: dict[str, Any]) -> int:
+        """Returns the file's new length."""
+        with writing_to(self.metrics), self.metrics.open("ab") as file:
+            file.write(json.dumps(row).encode() + b"\n")
+            return file.tell()
+
+    def champions(self) -> dict[int, Path]:
+        """The best of each round that is kept, oldest first."""
+        files = (self.path / "champions").glob("*.safetensors")
+        return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
+
+    def add_champion(self, round_: int, agent: Agent, keep: int) -> None:
+        """Past `keep` of them, every second one goes, so that those left stay evenly spread."""
+        stride = _stride(round_, keep)
+        if stride > _stride(round_ - 1, keep):
+            for number, file in self.champions().items():
+                if number % stride:
+                    file.unlink()
+        if round_ % stride == 0:
+            write_bytes(self.path / "champions" / f"{round_:06}.safetensors", encode_agent(agent), durable=False)
+
+    def forget_after(self, round_: int, metrics_length: int) -> None:
+        """Drop what was written after a checkpoint, since it is about to be made again."""
+        with writing_to(self.path):
+            if self.metrics.exists() and self.metrics.stat().st_size > metrics_length:
+                os.truncate(self.metrics, metrics_length)
+            for number, file in self.champions().items():
+                if number > round_:
+                    file.unlink()
+
+    def write_checkpoint(self, checkpoint: Checkpoint) -> None:
+        description = {"format": 1, "kind": "checkpoint", "facts": checkpoint.facts}
+        write_bytes(self.checkpoint, pack(description, checkpoint.tensors))
+
+    def read_checkpoint(self) -> Checkpoint:
+        header, tensors = unpack(read_bytes(self.checkpoint, MAX_CHECKPOINT_BYTES), self.checkpoint)
+        return Checkpoint(_Description.parse(header, self.checkpoint).facts, tensors)
+
+
+def _stride(round_: int, keep: int) -> int:
+    stride = 1
+    while round_ // stride > keep:
+        stride *= 2
+    return stride
+
+
+def find_runs(parent: Path) -> list[RunFolder]:
+    return [RunFolder(recipe.parent) for recipe in sorted(parent.glob("*/recipe.toml"))]

@@ -1,0 +1,81 @@
+"""The game as a user's sense sees it. Unlike the engine's own methods, these check their arguments."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelab.game.board import WALL
+from snakelab.game.position import NONE, Position
+from snakelab.jit import compiled, inlined
+
+
+@inlined
+def _below(value: int, count: int) -> int:
+    if not 0 <= value < count:
+        raise IndexError("a cell, action, axis or age is out of range")
+    return value
+
+
+@compiled
+class View(NamedTuple):
+    """Cells are cell numbers. A wall or an obstacle is cell -1."""
+
+    position: Position
+    head: int
+    food: int
+    heading: int
+    length: int
+    score: int
+    steps: int
+    hunger: int
+    open_cells: int
+    actions: int
+    shape: np.ndarray
+
+    def neighbour(self, cell: int, action: int) -> int:
+        """Where an action leads from a cell."""
+        neighbours = self.position.board.neighbours
+        return WALL if cell == WALL else neighbours[_below(cell, len(neighbours)), _below(action, self.actions)]
+
+    def coordinate(self, cell: int, axis: int) -> int:
+        coordinates = self.position.board.coordinates
+        return coordinates[_below(cell, len(coordinates)), _below(axis, len(self.shape))]
+
+    def food_offset(self, axis: int) -> int:
+        """From the head to the food, the shorter way round on a wrapping board."""
+        return self.position.food_offset(_below(axis, len(self.shape)))
+
+    def is_fatal(self, action: int) -> bool:
+        return self.position.is_fatal(_below(action, self.actions))
+
+    def is_body(self, cell: int) -> bool:
+        return cell != WALL and self.position.is_body(_below(cell, len(self.position.slots)))
+
+    def age(self, cell: int) -> int:
+        """How far behind the head a cell of the body is, or -1 for any other cell."""
+        return self.position.age(cell) if self.is_body(cell) else NONE
+
+    def segment(self, age: int) -> int:
+        """The cell of the body that is `age` behind the head."""
+        return self.position.segment(_below(age, self.length))
+
+
+VIEW_NAMES = [name for name in vars(View) if not name.startswith("_") and name != "position"]
+
+
+@inlined
+def view_of(game: Position) -> View:
+    snake, board = game.snake, game.board
+    return View(
+        position=game,
+        head=snake.head,
+        food=snake.food,
+        heading=snake.heading,
+        length=snake.length,
+        score=snake.score,
+        steps=snake.steps,
+        hunger=snake.hunger,
+        open_cells=len(board.open_cells),
+        actions=board.neighbours.shape[1],
+        shape=board.shape,
+    )

@@ -1,0 +1,74 @@
+"""When a run ends, and how far along its schedules are."""
+
+import re
+from collections.abc import Mapping
+from typing import Annotated, Any
+
+from pydantic import BeforeValidator, Field
+
+from snakelab.errors import InputError
+from snakelab.settings import Settings
+
+Spent = Mapping[str, float]
+"""What a run has used so far, under the names of the budget's limits."""
+
+_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_MOST = 10**15
+
+
+def _parse_time(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([a-z]*)", value.strip().lower())
+    if not match or match[2] not in _SECONDS:
+        raise InputError(f"{value[:60]!r} is not a time. Write it like 90s, 10m or 2h.")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+class Budget(Settings):
+    """A run ends at the first limit that it reaches. Limits count from the start of the run, across resumes."""
+
+    generations: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many generations.")
+    episodes: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many training games.")
+    steps: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many training steps.")
+    seconds: Annotated[float | None, BeforeValidator(_parse_time)] = Field(
+        None, ge=0.001, le=10**9, description="Stop after this long. Also written like 90s, 10m or 2h."
+    )
+    target_score: float | None = Field(None, ge=0, le=10**7, description="Stop once the champion's validation mean is this high.")
+
+    @property
+    def limits(self) -> dict[str, float]:
+        return self.model_dump(exclude={"target_score"}, exclude_none=True)
+
+    def but(self, other: "Budget") -> "Budget":
+        """Any limit in `other` replaces all of these."""
+        target = self.target_score if other.target_score is None else other.target_score
+        return Budget(**(other.limits or self.limits), target_score=target)  # type: ignore[arg-type]
+
+    def share(self, spent: Spent, since: Spent | None = None) -> float:
+        """How much has been used, from 0 to 1, of what was left at `since`."""
+        shares = [0.0]
+        for name, limit in self.limits.items():
+            start = since.get(name, 0) if since else 0
+            shares.append(1.0 if spent[name] >= limit else (spent[name] - start) / (limit - start))
+        return max(shares)
+
+    def __str__(self) -> str:
+        parts = [f"{limit:,.12g} {name}" for name, limit in self.limits.items()]
+        return " or ".join(parts + [f"a score of {self.target_score}"] * (self.target_score is not None))
+
+
+class Timeline(Settings):
+    """Schedules go from `fraction`, where they were when the budget was last set, to 1 at its end."""
+
+    budget: Budget
+    fraction: float = 0
+    since: dict[str, float] = Field(default_factory=dict)
+
+    def at(self, spent: Spent) -> float:
+        return self.fraction + (1 - self.fraction) * self.budget.share(spent, self.since)
+
+    def extended(self, budget: Budget, spent: Spent) -> "Timeline":
+        if budget.limits == self.budget.limits:
+            return self.model_copy(update={"budget": budget})
+        return Timeline(budget=budget, fraction=self.at(spent), since=dict(spent))

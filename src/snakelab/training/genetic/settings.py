@@ -1,0 +1,72 @@
+"""The settings of the genetic trainer and of the networks that it breeds."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from snakelab.agents.network import ActivationName, GeneOrder, Layer, Layout
+from snakelab.errors import InputError
+from snakelab.settings import Listed, Settings
+
+MAX_POPULATION_GENES = 250_000_000
+MAX_GAMES_PER_GENERATION = 50_000_000
+
+
+class NetworkSettings(Settings):
+    hidden: Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Listed] = Field(
+        (20, 20), max_length=32, description="The sizes of the hidden layers: up to 32, of 1 to 4,096 units."
+    )
+    activation: ActivationName = Field("relu", description="Of the hidden layers. The output layer is linear.")
+    bias: bool = Field(True, description="Whether units have a bias.")
+    gene_order: GeneOrder = Field(
+        "by-output", description="Which weights are adjacent genes: those into one unit, or those out of one."
+    )
+
+    def layout(self, inputs: int, outputs: int) -> Layout:
+        hidden = [Layer(units=units, activation=self.activation, bias=self.bias) for units in self.hidden]
+        return Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs, bias=self.bias)), gene_order=self.gene_order)
+
+
+class GeneticSettings(Settings):
+    kind: Literal["genetic"] = "genetic"
+    population: int = Field(1000, ge=2, le=10**6, description="Networks in each generation.")
+    games: int = Field(8, ge=1, le=10**4, description="Games that each network plays in a generation.")
+    same_games: bool = Field(False, description="All networks of a generation get the same starts and foods.")
+    fitness: str = Field("score", description="score, score-squared, score-and-speed, or the name of your own.")
+    init: Literal["fan-in", "uniform", "thousandths"] = Field(
+        "fan-in", description="First genes: weights in ±√(2 / fan-in) and the rest 0; all in ±1; or that in steps of 0.001."
+    )
+    elite: float = Field(0.05, ge=0, le=0.99, description="The best share, which passes on unchanged.")
+    selection: Literal["tournament", "truncation", "roulette"] = Field(
+        "tournament", description="A parent is the best of a few; any of the best share; or drawn in proportion to fitness."
+    )
+    tournament_size: int = Field(5, ge=1, le=100, description="Networks in a tournament.")
+    parents: float = Field(0.1, ge=0, le=1, description="The best share, from which truncation draws two different parents.")
+    crossover: Literal["one-point", "two-point", "uniform", "blend", "none"] = Field(
+        "one-point", description="Cut the genes once or twice; toss a coin for each; take the mean; or copy one parent."
+    )
+    twins: bool = Field(False, description="A pair has two children, each with the genes that the other didn't get.")
+    mutation: Literal["gaussian", "uniform", "scale"] = Field(
+        "gaussian", description="A gene gains N(0, size²); gains a value in ±size; or is multiplied by one."
+    )
+    mutation_size: float = Field(0.3, ge=0, le=100, description="See mutation.")
+    mutation_decay: float = Field(1, ge=0.001, le=1, description="The factor by which the size has shrunk at the end of the budget.")
+    mutation_chance: float = Field(1, ge=0, le=1, description="The chance that a child mutates at all.")
+    mutation_rate: float = Field(0.05, ge=0, le=1, description="The chance for each gene of such a child.")
+    mutation_genes: int = Field(0, ge=0, le=10**4, description="Further random genes of such a child that mutate.")
+    restart_after: int = Field(0, ge=0, le=10**9, description="Generations after which a stuck population starts over. 0: never.")
+    restart_below: float = Field(2, ge=0, le=10**7, description="It is stuck while its elite's mean score stays below this.")
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if self.population * self.games > MAX_GAMES_PER_GENERATION:
+            raise InputError(f"population × games is past the limit of {MAX_GAMES_PER_GENERATION:,}.")
+        if self.twins and self.crossover in ("blend", "none"):
+            raise InputError(f"Twins share out their parents' genes, which crossover '{self.crossover}' doesn't do.")
+        if self.restart_after and not self.elite_count:
+            raise InputError("restart_after judges a population by its elite, so elite must be above 0.")
+        return self
+
+    @property
+    def elite_count(self) -> int:
+        return min(max(round(self.elite * self.population), self.elite > 0), self.population - 1)

@@ -1,0 +1,144 @@
+"""The genetic trainer: play, judge, breed."""
+
+from typing import ClassVar
+
+import numpy as np
+from pydantic import Field
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.moves import Moves
+from snakelab.agents.network import MAX_GENES, Network
+from snakelab.arena.arena import Arena
+from snakelab.arena.report import count_endings
+from snakelab.errors import InputError
+from snakelab.formats.population import Population
+from snakelab.game.streams import Purpose, series
+from snakelab.runs.folder import Checkpoint
+from snakelab.senses.catalogue import find_sense
+from snakelab.settings import Settings
+from snakelab.training.genetic.breeding import breed, first_genes, mutate
+from snakelab.training.genetic.fitness import find_fitness
+from snakelab.training.genetic.settings import MAX_POPULATION_GENES, GeneticSettings, NetworkSettings
+from snakelab.training.trainer import Fraction, Recipe, Round
+
+_SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
+
+
+class GeneticRecipe(Recipe):
+    unit: ClassVar[str] = "generations"
+
+    network: NetworkSettings = Field(default_factory=NetworkSettings)
+    moves: Moves = Field(default_factory=Moves)
+    trainer: GeneticSettings = Field(default_factory=GeneticSettings)
+
+    def blank_agent(self) -> Agent:
+        sense = find_sense(self.sense)
+        outputs = 1 if sense.per_move else self.moves.options(self.board).shape[1]
+        layout = self.network.layout(len(sense.fit(self.board).names), outputs)
+        if layout.genes > MAX_GENES or layout.genes * self.trainer.population > MAX_POPULATION_GENES:
+            raise InputError(
+                f"{self.trainer.population:,} networks of {layout.genes:,} genes are past the limits of "
+                f"{MAX_GENES:,} genes in a network and {MAX_POPULATION_GENES:,} in a population."
+            )
+        return Agent(self.name, Network(layout, np.zeros(layout.genes)), self.sense, self.moves, self.world)
+
+    def new_trainer(self, agent: Agent, arena: Arena) -> "GeneticTrainer":
+        return GeneticTrainer(self, Population.of(agent), arena)
+
+
+class Tally(Settings):
+    """The trainer's state, apart from the genes."""
+
+    generations: int = 0
+    episodes: int = 0
+    steps: int = 0
+    best_score: int = 0
+    best_fitness: float = 0
+    age: int = 0  # generations since the population began
+    form: float = 0  # the running mean of the elite's score
+    peak: float = 0  # the highest that the form has been
+
+
+class GeneticTrainer:
+    def __init__(self, recipe: GeneticRecipe, blank: Population, arena: Arena) -> None:
+        self._settings, self._seed = recipe.trainer, recipe.seed
+        self._blank, self._arena = blank, arena
+        self._fitness = find_fitness(recipe.trainer.fitness)
+        self._tally = Tally()
+        self._genes = blank.genes
+
+    @property
+    def spent(self) -> dict[str, int]:
+        return self._tally.model_dump(include={"generations", "episodes", "steps"})
+
+    def _random(self) -> np.random.Generator:
+        """A generator for this generation alone, so there is no random state to save."""
+        return np.random.default_rng([self._seed, self._tally.generations])
+
+    def begin(self, start: Population | None) -> None:
+        settings = self._settings
+        if start is None:
+            self._genes = first_genes(self._random(), settings, self._blank.layout)
+            return
+        given = start.genes_like(self._blank.champion, "The recipe")[: settings.population]
+        self._genes = np.resize(given, (settings.population, given.shape[1]))
+        every_copy = settings.model_copy(update={"mutation_chance": 1})
+        mutate(self._random(), every_copy, self._genes[len(given) :], settings.mutation_size)
+
+    def advance(self, count: int, fraction: Fraction) -> Round:
+        notices = []
+        for _ in range(count):
+            latest = self._generation(fraction(self.spent))
+            notices.append(latest.notice)
+        return latest._replace(notice=" ".join(filter(None, notices)))
+
+    def _generation(self, fraction: float) -> Round:
+        settings, before, genes = self._settings, self._tally, self._genes
+        outcomes = self._arena.play(
+            series(self._seed, Purpose.TRAINING),
+            settings.games,
+            first=before.episodes,
+            genomes=genes,
+            shared=settings.same_games,
+        )
+        fitness = self._fitness(outcomes)
+        # The elite were chosen on other games, so their score here is free of the luck that chose them.
+        form = before.form + _SMOOTHING * (outcomes.scores[: settings.elite_count or None].mean() - before.form)
+        self._tally = tally = Tally(
+            generations=before.generations + 1,
+            episodes=before.episodes + outcomes.scores.size,
+            steps=before.steps + outcomes.steps.sum(),
+            best_score=max(before.best_score, outcomes.scores.max()),
+            best_fitness=max(before.best_fitness, fitness.max()),
+            age=before.age + 1,
+            form=form,
+            peak=max(before.peak, form),
+        )
+
+        notice = ""
+        if settings.restart_after and tally.age >= settings.restart_after and tally.peak < settings.restart_below:
+            notice = (
+                f"Generation {tally.generations}: the population is stuck below a mean of "
+                f"{settings.restart_below:g} after {tally.age} generations, so it starts over."
+            )
+            self._genes = first_genes(self._random(), settings, self._blank.layout)
+            self._tally = tally.model_copy(update={"age": 0, "form": 0.0, "peak": 0.0})
+        else:
+            size = settings.mutation_size * settings.mutation_decay**fraction
+            self._genes = breed(self._random(), settings, genes, fitness, size)
+
+        metrics = {
+            "mean_score": float(outcomes.scores.mean()),
+            "max_score": int(outcomes.scores.max()),
+            "mean_fitness": float(fitness.mean()),
+            "max_fitness": float(fitness.max()),
+            "endings": count_endings(outcomes.endings),
+        }
+        return Round(genes[fitness.argmax()].copy(), metrics, notice)
+
+    def save(self) -> Checkpoint:
+        return Checkpoint(self._tally.model_dump(), {"population": self._genes})
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        self._genes = checkpoint.tensor("population", (self._settings.population, self._blank.layout.genes))
+        self._tally = Tally.parse(checkpoint.facts)

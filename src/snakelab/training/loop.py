@@ -1,0 +1,198 @@
+"""The one run loop. It owns the budget, validation, the champion, metrics, checkpoints and Ctrl-C."""
+
+import time
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.file import save_agent
+from snakelab.arena.arena import Arena
+from snakelab.errors import InputError, blaming
+from snakelab.files import write_bytes
+from snakelab.formats.population import Population
+from snakelab.game.position import Ending
+from snakelab.game.streams import Purpose, series
+from snakelab.runs.folder import Checkpoint, RunFolder
+from snakelab.settings import Settings
+from snakelab.training.budget import Budget, Spent, Timeline
+from snakelab.training.recipe import as_toml
+from snakelab.training.trainer import Recipe
+
+CHECKPOINT_SECONDS = 10
+
+Watcher = Callable[[dict[str, Any]], None]
+"""Is given each round's row of metrics."""
+
+
+class Interrupted(KeyboardInterrupt):
+    """Training was stopped by Ctrl-C, and is saved up to its last whole round."""
+
+    def __init__(self, folder: RunFolder) -> None:
+        super().__init__(f"Stopped and saved. Go on with: {folder.how_to_resume()}")
+        self.folder = folder
+
+
+class Champion(Settings):
+    """The best so far on the validation games: by mean score, and then by the fewest steps."""
+
+    mean_score: float
+    mean_steps: float
+    spent: dict[str, int]
+
+    def beats(self, other: "Champion | None") -> bool:
+        return other is None or (self.mean_score, -self.mean_steps) > (other.mean_score, -other.mean_steps)
+
+
+class Ledger(Settings):
+    """What a checkpoint says of the run as a whole."""
+
+    timeline: Timeline
+    rounds: int = 0
+    spent: dict[str, int | float]
+    metrics_length: int = 0
+    champion: Champion | None = None
+    trainer: dict[str, Any]
+
+    @property
+    def finished(self) -> bool:
+        budget = self.timeline.budget
+        on_target = self.champion and budget.target_score is not None and self.champion.mean_score >= budget.target_score
+        return bool(on_target) or budget.share(self.spent) >= 1
+
+
+@dataclass(frozen=True)
+class _Moment:
+    """The run between two rounds. One assignment replaces it, so Ctrl-C always finds a whole one."""
+
+    ledger: Ledger
+    tensors: dict[str, np.ndarray]
+
+
+class Training:
+    """Call `begin` or `restore`, and then `run`."""
+
+    def __init__(self, recipe: Recipe, blank: Agent, arena: Arena) -> None:
+        self._recipe, self._blank, self._arena = recipe, blank, arena
+        self._trainer = recipe.new_trainer(blank, arena)
+        self._moment: _Moment
+
+    @property
+    def ledger(self) -> Ledger:
+        return self._moment.ledger
+
+    def begin(self, start: Population | None) -> None:
+        recipe = self._recipe
+        if not recipe.budget.limits and recipe.budget.target_score is None:
+            raise InputError("The recipe has no budget. Give --generations, --episodes, --steps or --time.")
+        self._trainer.begin(start)
+        saved = self._trainer.save()
+        spent = {**self._trainer.spent, "seconds": 0}
+        self._moment = _Moment(Ledger(timeline=Timeline(budget=recipe.budget), spent=spent, trainer=saved.facts), saved.tensors)
+
+    def restore(self, folder: RunFolder, extension: Budget) -> None:
+        checkpoint = folder.read_checkpoint()
+        with blaming(folder.checkpoint):
+            ledger = Ledger.parse(checkpoint.facts)
+            self._trainer.restore(Checkpoint(ledger.trainer, checkpoint.tensors))
+            if ledger.champion:
+                checkpoint.tensor("champion", self._blank.decider.genes.shape)
+        for name, limit in extension.limits.items():
+            if limit < ledger.spent[name] and limit != self._recipe.budget.limits.get(name):
+                raise InputError(
+                    f"The run has already used {ledger.spent[name]:,.0f} {name}. "
+                    f"A budget counts from the start of the run, so give more than that."
+                )
+        budget = self._recipe.budget
+        if extension.limits and ledger.champion and ledger.champion.mean_score >= (budget.target_score or np.inf):
+            budget = Budget()  # A target that has been met would end the longer run at once.
+        self._recipe = self._recipe.model_copy(update={"budget": budget.but(extension)})
+        timeline = ledger.timeline.extended(self._recipe.budget, ledger.spent)
+        self._moment = _Moment(ledger.model_copy(update={"timeline": timeline}), checkpoint.tensors)
+
+    def run(self, folder: RunFolder, watcher: Watcher | None = None) -> None:
+        """Train to the end of the budget. Whatever ends it sooner, the last whole round is saved."""
+        try:
+            try:
+                self._settle(folder)
+                write_bytes(folder.recipe, as_toml(self._recipe).encode())
+                self._train(folder, watcher)
+            finally:
+                self._settle(folder)
+                if not folder.recipe.exists():
+                    write_bytes(folder.recipe, as_toml(self._recipe).encode())
+        except KeyboardInterrupt:
+            raise Interrupted(folder) from None
+
+    def _train(self, folder: RunFolder, watcher: Watcher | None) -> None:
+        saved_at = time.monotonic()
+        zero = saved_at - self.ledger.spent["seconds"]
+        while not self.ledger.finished:
+            row = self._round(folder, lambda: time.monotonic() - zero)
+            if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+                self._save(folder)
+                saved_at = time.monotonic()
+            if watcher:
+                watcher(row)
+
+    def _round(self, folder: RunFolder, clock: Callable[[], float]) -> dict[str, Any]:
+        recipe, trainer, ledger = self._recipe, self._trainer, self.ledger
+
+        def fraction(spent: Spent) -> float:
+            return ledger.timeline.at({**spent, "seconds": clock()})
+
+        left = recipe.budget.limits.get(recipe.unit, np.inf) - trainer.spent[recipe.unit]
+        result = trainer.advance(int(min(recipe.validation.every, left)), fraction)
+        games = self._arena.play(
+            series(recipe.seed, Purpose.VALIDATION), recipe.validation.games, genomes=result.candidate[None]
+        )
+        contender = Champion(mean_score=games.scores.mean(), mean_steps=games.steps.mean(), spent=trainer.spent)
+        wins = contender.beats(ledger.champion)
+        champion = contender if wins or ledger.champion is None else ledger.champion
+
+        spent = {**trainer.spent, "seconds": round(clock(), 3)}
+        row = {
+            **spent,
+            **result.metrics,
+            "validation_score": contender.mean_score,
+            "validation_win_rate": float(np.mean(games.endings == Ending.WON)),
+            "champion_score": champion.mean_score,
+            "progress": recipe.budget.share(spent, ledger.timeline.since),
+            **({"notice": result.notice} if result.notice else {}),
+        }
+        folder.add_champion(ledger.rounds + 1, self._agent(result.candidate, contender), recipe.keep)
+        saved = trainer.save()
+        self._moment = _Moment(
+            Ledger(
+                timeline=ledger.timeline,
+                rounds=ledger.rounds + 1,
+                spent=spent,
+                metrics_length=folder.append_metrics(row),
+                champion=champion,
+                trainer=saved.facts,
+            ),
+            saved.tensors | {"champion": result.candidate if wins else self._moment.tensors["champion"]},
+        )
+        if wins:
+            self._save_champion(folder)
+        return row
+
+    def _agent(self, genes: np.ndarray, champion: Champion) -> Agent:
+        origin = {"recipe": self._recipe.name, "seed": self._recipe.seed, **champion.spent}
+        origin["validation_score"] = champion.mean_score
+        return replace(self._blank, decider=self._blank.decider.with_genes(genes), origin=origin)
+
+    def _save_champion(self, folder: RunFolder) -> None:
+        if self.ledger.champion:
+            save_agent(self._agent(self._moment.tensors["champion"], self.ledger.champion), folder.best)
+
+    def _save(self, folder: RunFolder) -> None:
+        folder.write_checkpoint(Checkpoint(self.ledger.model_dump(mode="json"), self._moment.tensors))
+
+    def _settle(self, folder: RunFolder) -> None:
+        """Make the folder show exactly the present moment."""
+        self._save(folder)
+        self._save_champion(folder)
+        folder.forget_after(self.ledger.rounds, self.ledger.metrics_length)

@@ -1,0 +1,77 @@
+"""What every recipe declares, and what the run loop asks of every trainer."""
+
+from collections.abc import Callable
+from typing import Any, ClassVar, NamedTuple, Protocol
+
+import numpy as np
+from pydantic import Field
+
+from snakelab.agents.agent import Agent
+from snakelab.arena.arena import Arena
+from snakelab.formats.population import Population
+from snakelab.game.board import Board
+from snakelab.game.rules import Rules
+from snakelab.game.streams import MAX_SEED
+from snakelab.game.world import World
+from snakelab.runs.folder import Checkpoint
+from snakelab.settings import Format, Settings
+from snakelab.training.budget import Budget, Spent
+
+Fraction = Callable[[Spent], float]
+"""How far along the schedules are, from 0 to 1, once a trainer has spent this much."""
+
+
+class Round(NamedTuple):
+    candidate: np.ndarray  # the genes to validate
+    metrics: dict[str, Any]
+    notice: str = ""  # something that the user should hear of
+
+
+class Trainer(Protocol):
+    @property
+    def spent(self) -> dict[str, int]:
+        """Its generations, episodes and steps so far."""
+
+    def begin(self, start: Population | None) -> None:
+        """Take up the state in which a run starts."""
+
+    def advance(self, count: int, fraction: Fraction) -> Round:
+        """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split."""
+
+    def save(self) -> Checkpoint: ...
+
+    def restore(self, checkpoint: Checkpoint) -> None: ...
+
+
+class Validation(Settings):
+    games: int = Field(200, ge=1, le=10**6, description="Games on which each round's best is judged for champion.")
+    every: int = Field(1, ge=1, le=10**12, description="Generations in a round.")
+
+
+class Recipe(Settings):
+    """A complete description of a run. Each trainer has a subclass, with its own settings."""
+
+    unit: ClassVar[str]  # what the trainer counts its progress in
+
+    format: Format = 1
+    name: str = Field("recipe", min_length=1, max_length=200, description="Names the run folder.")
+    summary: str = ""
+    seed: int = Field(0, ge=0, le=MAX_SEED, description="Decides every random choice of the run.")
+    start_from: str = Field("", description="An agent, population file or run to start from.")
+    keep: int = Field(2500, ge=1, le=10**6, description="Rounds whose best is kept. Past that, every second one goes.")
+    sense: str = Field(description="What the snake sees.")
+    board: Board = Field(default_factory=Board)
+    rules: Rules = Field(default_factory=Rules)
+    budget: Budget = Field(default_factory=Budget)
+    validation: Validation = Field(default_factory=Validation)
+
+    @property
+    def world(self) -> World:
+        return World(self.board, self.rules)
+
+    def blank_agent(self) -> Agent:
+        """An agent of the right shape, with genes of zero."""
+        raise NotImplementedError
+
+    def new_trainer(self, agent: Agent, arena: Arena) -> Trainer:
+        raise NotImplementedError
