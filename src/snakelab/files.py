@@ -5,6 +5,7 @@ import shlex
 import subprocess
 from collections.abc import Iterator
 from contextlib import contextmanager
+from itertools import count
 from pathlib import Path
 from typing import BinaryIO
 
@@ -40,6 +41,12 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
 def require_new(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} already exists. Choose another name, or delete it first.")
+
+
+def numbered(path: Path) -> Iterator[Path]:
+    """NAME, NAME-2, NAME-3 and so on, for finding a name that is free."""
+    yield path
+    yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
 
 def quoted(path: Path) -> str:

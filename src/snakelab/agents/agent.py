@@ -1,5 +1,6 @@
 """An agent is a sense plus a decider, and remembers the world that it was made for."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import Any, Protocol
 
@@ -79,18 +80,36 @@ class Agent:
             decider=decider,
             values=scratch(values, np.float32),
             options=options,
+            scores=scratch(board.actions, np.float32),
             row_width=width if rows > 1 else 0,
             skips_reversal=self.moves.exclude == "reversal",
             skips_fatal=self.moves.exclude == "fatal",
         )
 
-    def act(self, game: Match) -> int:
-        """The action that it takes in the game's present position."""
+    def _player_for(self, game: Match) -> Player:
         if self not in game.memories:
             game.memories[self] = player = self.player(game.board)
             _adopt(player.decider, self.decider.genes)
+        return game.memories[self]
+
+    def act(self, game: Match) -> int:
+        """The action that it takes in the game's present position."""
         with blaming_users_sense(self.sense):
-            return _choose(game.memories[self], game.state)
+            return _choose(self._player_for(game), game.state)
+
+    def scores(self, game: Match) -> np.ndarray:
+        """What it makes of each action in the present position; NaN for those that it never takes there."""
+        scores = self._player_for(game).scores
+        scores[:] = np.nan
+        self.act(game)
+        return scores.copy()
+
+    def play(self, game: Match) -> Iterator[Match]:
+        """Play a game out, yielding it as it is now and after each move."""
+        yield game
+        while not game.over:
+            game.step(self.act(game))
+            yield game
 
     def __repr__(self) -> str:
         return f"<Agent {self.name} for {self.world}>"

@@ -5,7 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.lanes import WIDE, Lanes, constant, load, multiply_add, narrow, spread, store, where_above, wide, width
+from snakelab.agents.lanes import (
+    WIDE,
+    Lanes,
+    constant,
+    load,
+    multiply_add,
+    narrow,
+    spread,
+    store,
+    where_above,
+    wide,
+    width,
+)
 from snakelab.game.position import Position
 from snakelab.jit import compiled, inlined, record_dtype
 

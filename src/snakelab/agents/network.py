@@ -132,7 +132,11 @@ def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
             units = min(layer.units - first, WIDE)
             width, columns = _round_up(units, NARROW), table + np.arange(units)
             blocks.append((width, table, source, index == 0, padded, target + first, activation))
-            rows = {"weight": FIRST_WEIGHT_ROW + np.arange(inputs), "bias": BIAS_ROW, "threshold": THRESHOLD_ROW}
+            rows: dict[str, np.ndarray | int] = {
+                "weight": FIRST_WEIGHT_ROW + np.arange(inputs),
+                "bias": BIAS_ROW,
+                "threshold": THRESHOLD_ROW,
+            }
             for part, row in rows.items():
                 if f"{index}.{part}" in tensors:
                     tensors[f"{index}.{part}"][first : first + units] = np.add.outer(columns, row * width)

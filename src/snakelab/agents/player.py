@@ -36,6 +36,7 @@ class Player(NamedTuple):
     decider: Judge
     values: np.ndarray  # the inputs, then whatever the decider works out from them
     options: np.ndarray  # [heading, output] its action
+    scores: np.ndarray  # [action] from the latest choice, for those that were allowed
     row_width: int  # of a sense with a row for each action; otherwise 0
     skips_reversal: bool
     skips_fatal: bool
@@ -52,6 +53,7 @@ class Player(NamedTuple):
             if scores == NONE or self.row_width:
                 scores = self.decider.judge(game, self.values, action * self.row_width)
             score = self.values[scores if self.row_width else scores + output]
+            self.scores[action] = score
             if not score <= best:
                 chosen, best = action, score
         return chosen

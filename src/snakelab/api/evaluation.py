@@ -1,9 +1,11 @@
 """Judging agents on fresh games."""
 
 import time
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass
 from pathlib import Path
-from typing import Unpack
+from typing import BinaryIO, Unpack
 
 import numpy as np
 
@@ -43,57 +45,91 @@ def evaluate(
     `agent` is anything that `load` takes, or a function from a `Game` to an action. The board and the rules
     default to the agent's own. `record` names a new file for the games.
     """
+    (report,) = compare(
+        [agent], games=games, seed=seed, workers=workers, sense=sense, record=record, progress=progress, **options
+    )
+    return report
+
+
+def compare(
+    agents: Sequence[AgentLike | Policy],
+    *,
+    games: int = 1000,
+    seed: int = 0,
+    workers: int | None = None,
+    sense: str | None = None,
+    record: PathLike | None = None,
+    progress: Progress | None = None,
+    **options: Unpack[WorldOptions],
+) -> list[Report]:
+    """Evaluate agents on one board, under one rule set and with the same seeds.
+
+    The defaults are those of the first agent that remembers any. `sense` applies to the agents that have one.
+    """
+    require_range("The number of agents", len(agents), 1, 1000)
     require_range("The number of games", games, 1, MAX_GAMES)
     require_range("The seed", seed, 0, MAX_SEED)
+    players = [agent if callable(agent) else load(agent) for agent in agents]
+    sensing = [agent for agent in players if isinstance(agent, Agent) and agent.sense]
+    if sense is not None and not sensing:
+        raise InputError("Only a network can be given a sense. Other agents read the game itself.")
+    players = [load(agent, sense=sense) if isinstance(agent, Agent) and agent.sense else agent for agent in players]
+    world = (sensing[0].world if sensing else World()).but(**options)
+    world.require_an_end()
+    for agent in players[1:]:
+        if isinstance(agent, Agent):
+            agent.player(world.board)  # Refuse an agent before the others have played.
     if record is not None:
         require_new(Path(record))
-    if callable(agent):
-        if sense is not None:
-            raise InputError("A function is given the game, and can call game.observe(sense) itself.")
-        return _evaluate_function(agent, World().but(**options), games, seed, record, progress)
 
-    agent = load(agent, sense=sense)
-    with Arena(agent, agent.world.but(**options), workers) as arena:
-        arena.warm_up()
-        start = time.perf_counter()
-        played = arena.play(series(seed, Purpose.EVALUATION), games, progress=progress)
-        seconds = time.perf_counter() - start
-        outcomes = Outcomes(*(values[0] for values in played))
-        if record is not None:
-            _write(record, records_of(arena, seed, outcomes.steps))
-    return Report(agent.name, agent.assist, arena.world, seed, outcomes, seconds)
+    reports: list[Report] = []
+    with nullcontext() if record is None else replacing(Path(record)) as file:
+        trial = _Trial(world, games, seed, file, progress and (lambda done: progress(len(reports) * games + done)))
+        for agent in players:
+            reports.append(trial.of_agent(agent, workers) if isinstance(agent, Agent) else trial.of_function(agent))
+    return reports
 
 
-def _evaluate_function(
-    policy: Policy, world: World, games: int, seed: int, record: PathLike | None, progress: Progress | None
-) -> Report:
-    world.require_an_end()
-    outcomes, seconds, moves_made = new_outcomes(games), 0.0, []
-    for number in range(games):
-        game, moves = Game(world=world, seed=seed, number=number), bytearray()
-        start = time.perf_counter()
-        while not game.over:
-            action = policy(game)
-            if game.steps != len(moves):
-                raise InputError("The function moved the game itself. To look ahead, move a game.copy().")
-            game.step(action)
-            moves.append(game.heading)
-        seconds += time.perf_counter() - start
-        outcomes.scores[number], outcomes.steps[number] = game.score, game.steps
-        outcomes.endings[number] = ENDINGS[str(game.ending)]
-        if record is not None:
-            moves_made.append(np.frombuffer(moves, np.uint8))
-        if progress:
-            progress(number + 1)
-    if record is not None:
-        _write(record, (record_of(world, seed, number, moves) for number, moves in enumerate(moves_made)))
-    # What a function works out for itself is unknown, so its label can't be "none".
-    return Report(getattr(policy, "__name__", type(policy).__name__), "unknown", world, seed, outcomes, seconds)
+@dataclass(frozen=True)
+class _Trial:
+    world: World
+    games: int
+    seed: int
+    recording: BinaryIO | None
+    progress: Progress | None
 
+    def of_agent(self, agent: Agent, workers: int | None) -> Report:
+        with Arena(agent, self.world, workers) as arena:
+            arena.warm_up()
+            start = time.perf_counter()
+            played = arena.play(series(self.seed, Purpose.EVALUATION), self.games, progress=self.progress)
+            seconds = time.perf_counter() - start
+            outcomes = Outcomes(*(values[0] for values in played))
+            if self.recording:
+                self.recording.writelines(record.line() for record in records_of(arena, self.seed, outcomes.steps))
+        return Report(agent.name, agent.assist, self.world, self.seed, outcomes, seconds)
 
-def _write(path: PathLike, records: Iterable[Record]) -> None:
-    with replacing(Path(path)) as file:
-        file.writelines(record.line() for record in records)
+    def of_function(self, policy: Policy) -> Report:
+        outcomes, seconds = new_outcomes(self.games), 0.0
+        for number in range(self.games):
+            game, moves = Game(world=self.world, seed=self.seed, number=number), bytearray()
+            start = time.perf_counter()
+            while not game.over:
+                action = policy(game)
+                if game.steps != len(moves):
+                    raise InputError("The function moved the game itself. To look ahead, move a game.copy().")
+                game.step(action)
+                moves.append(game.heading)
+            seconds += time.perf_counter() - start
+            outcomes.scores[number], outcomes.steps[number] = game.score, game.steps
+            outcomes.endings[number] = ENDINGS[str(game.ending)]
+            if self.recording:
+                self.recording.write(record_of(self.world, self.seed, number, np.frombuffer(moves, np.uint8)).line())
+            if self.progress:
+                self.progress(number + 1)
+        # A function is handed the whole game and may search it, which is what `solver` stands for.
+        name = getattr(policy, "__name__", type(policy).__name__)
+        return Report(name, getattr(policy, "assist", "solver"), self.world, self.seed, outcomes, seconds)
 
 
 def record_game(agent: Agent, world: World, seed: int, number: int) -> Record:
@@ -103,34 +139,3 @@ def record_game(agent: Agent, world: World, seed: int, number: int) -> Record:
     with Arena(agent, world, 1) as arena:
         steps = arena.play(series(seed, Purpose.EVALUATION), 1, first=number).steps[0]
         return next(records_of(arena, seed, steps, number))
-
-
-def compare(
-    agents: Sequence[AgentLike],
-    *,
-    games: int = 1000,
-    seed: int = 0,
-    workers: int | None = None,
-    sense: str | None = None,
-    progress: Progress | None = None,
-    **options: Unpack[WorldOptions],
-) -> list[Report]:
-    """Evaluate agents on one board, under one rule set and with the same seeds.
-
-    The defaults are those of the first agent that isn't built in. `sense` applies to the agents that have one.
-    """
-    if not agents:
-        raise InputError("There are no agents to compare.")
-    loaded = [load(agent) for agent in agents]
-    loaded = [load(agent, sense=sense) if agent.sense else agent for agent in loaded]
-    world = next((agent for agent in loaded if agent.sense), loaded[0]).world.but(**options)
-    for agent in loaded:
-        agent.player(world.board)  # Refuse an agent before the others have played.
-
-    reports: list[Report] = []
-    overall = progress and (lambda done: progress(len(reports) * games + done))
-    for agent in loaded:
-        reports.append(
-            evaluate(agent, games=games, seed=seed, workers=workers, progress=overall, board=world.board, rules=world.rules)
-        )
-    return reports

@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
+from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
 from typing import Self
 
 import numpy as np
@@ -55,12 +55,14 @@ class Arena:
         progress: Progress | None = None,
     ) -> Outcomes:
         """Play `games` games for each genome. The outcomes have a row for each."""
-        genomes = np.require(self.agent.decider.genes[None] if genomes is None else genomes, np.float64, ["C", "W", "A"])
+        genomes = np.require(
+            self.agent.decider.genes[None] if genomes is None else genomes, np.float64, ["C", "W", "A"]
+        )
         jobs = len(genomes) * games
         outcomes = new_outcomes(jobs)
         batch = min(max(jobs // (256 * len(self._seats)), 1), 64)
         schedule = Schedule(genomes, games, series, first, shared, batch, scratch(1, np.int64), scratch(1, np.int64))
-        running = []
+        running: list[Future] = []
         try:
             running += (self._pool.submit(play, *seat, schedule, outcomes, trace) for seat in self._seats[: jobs or 1])
             # This thread only waits, so that Ctrl-C reaches it at once, however long a game is.

@@ -7,9 +7,9 @@ import numpy as np
 from snakelab.arena.arena import Arena
 from snakelab.arena.loop import Trace
 from snakelab.errors import InputError
-from snakelab.game.position import Ending
 from snakelab.game.engine import Games
 from snakelab.game.match import Match
+from snakelab.game.position import Ending
 from snakelab.game.record import Record
 from snakelab.game.streams import Purpose, series
 from snakelab.game.world import World
@@ -58,7 +58,9 @@ def records_of(arena: Arena, seed: int, steps: np.ndarray, first: int = 0) -> It
     begin = 0
     while begin < len(ends):
         end = max(int(np.searchsorted(ends, starts[begin] + _MOVES_AT_ONCE)), begin + 1)
-        trace = Trace(starts[begin:end] - starts[begin], steps[begin:end], np.zeros(ends[end - 1] - starts[begin], np.uint8))
+        trace = Trace(
+            starts[begin:end] - starts[begin], steps[begin:end], np.zeros(ends[end - 1] - starts[begin], np.uint8)
+        )
         arena.play(series(seed, Purpose.EVALUATION), end - begin, first=first + begin, trace=trace)
         for number, moves in enumerate(np.split(trace.moves, trace.starts[1:]), first + begin):
             yield record_of(arena.world, seed, number, moves)

@@ -14,7 +14,7 @@ from snakelab.game.engine import Games, clear, grow, move, place_food
 from snakelab.game.position import Ending
 from snakelab.game.rules import Rules
 from snakelab.game.streams import MAX_SEED, Purpose, derive, series
-from snakelab.game.world import World, WorldOptions
+from snakelab.game.world import BoardLike, PlayOptions, World
 from snakelab.jit import kernel
 
 Coordinates = tuple[int, ...]
@@ -61,16 +61,16 @@ class Match:
 
     def __init__(
         self,
-        board: str | Sequence[int] | Board | None = None,
+        board: BoardLike | None = None,
         *,
         seed: int | None = None,
         number: int = 0,
         world: World | None = None,
-        **options: Unpack[WorldOptions],  # type: ignore[misc]
+        **options: Unpack[PlayOptions],
     ) -> None:
         self.world = world or World()
         if board is not None or options:
-            self.world = self.world.but(**{**options, "board": board})  # type: ignore[arg-type]
+            self.world = self.world.but(board=board, **options)
         self.seed = secrets.randbelow(10**6) if seed is None else seed
         require_range("The seed", self.seed, 0, MAX_SEED)
         require_range("The game's number", number, 0, MAX_SEED - 1)

@@ -1,6 +1,7 @@
 """Recorded games: JSON Lines, a game a line, replayable without the agent or the random stream."""
 
 import json
+import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
@@ -8,13 +9,15 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from snakelab.errors import InputError
-from snakelab.files import MAX_FILE_BYTES, as_text
+from snakelab.errors import InputError, require_range
+from snakelab.files import MAX_FILE_BYTES, PathLike, as_text
 from snakelab.game.board import Board
 from snakelab.game.match import Match
 from snakelab.game.rules import Rules
 from snakelab.game.world import World
 from snakelab.settings import Format, Settings
+
+_START = re.compile(r'\s*{.*"(board|rules|foods|moves)"\s*:')
 
 
 class Record(Settings):
@@ -50,8 +53,19 @@ class Record(Settings):
             raise InputError("The recorded game is damaged: its moves and foods don't lead to its score and ending.")
 
 
-def read_record(path: Path, index: int = 0) -> Record:
+def is_recording(path: PathLike) -> bool:
+    """Whether this is a file that starts as a recorded game does."""
+    try:
+        with Path(path).open("rb") as file:
+            return bool(_START.match(file.read(4096).decode("utf-8-sig", errors="replace")))
+    except OSError:
+        return False
+
+
+def read_record(path: PathLike, index: int = 0) -> Record:
     """Game number `index` of a file, counted from 0."""
+    require_range("The game's number", index, 0, 10**9)
+    path = Path(path)
     source = f"{path}, game {index}"
     try:
         with path.open("rb") as file:

@@ -1,7 +1,7 @@
 """Rules are values, and a named rule set is a choice of them."""
 
 from collections.abc import Mapping
-from typing import Any, Literal
+from typing import Any, Literal, NamedTuple
 
 from pydantic import Field, model_validator
 
@@ -10,37 +10,49 @@ from snakelab.settings import Settings
 
 _MOST = 10**12
 
-RULE_SETS: dict[str, dict[str, Any]] = {
-    "standard": {},
-    "strict": {"tail_fatal": True},
-    "rays": {
-        "margin_before": 3,
-        "margin_after": 3,
-        "start_heading": "random",
-        "reversal": "ignored",
-        "tail_fatal": True,
-        "starve_steps": 121,
-        "starve_per_cell": 0,
-        "starve_per_length": 3,
-    },
-    "compact": {
-        "start_length": 2,
-        "margin_before": 3,
-        "margin_after": 1,
-        "starve_per_cell": 0,
-        "allowance": 200,
-        "allowance_per_food": 13,
-    },
-    "q-table": {"reversal": "fatal", "starve_steps": 500, "starve_per_cell": 0},
-    "move-scorer": {
-        "start": "centre",
-        "reversal": "ignored",
-        "tail_fatal": True,
-        "starve_steps": 200,
-        "starve_per_cell": 0,
-    },
+
+class RuleSet(NamedTuple):
+    summary: str
+    values: dict[str, Any]  # those that differ from `standard`
+    any_dimension: bool = False
+
+
+RULE_SETS = {
+    "standard": RuleSet("The tail's cell is safe. Starves after 4 × cells steps without food.", {}, True),
+    "strict": RuleSet("As standard, but the tail's cell is fatal.", {"tail_fatal": True}, True),
+    "rays": RuleSet(
+        "Reversals are ignored and the tail is fatal. Starves past 120 + 3 × length steps without food.",
+        {
+            "margin_before": 3,
+            "margin_after": 3,
+            "start_heading": "random",
+            "reversal": "ignored",
+            "tail_fatal": True,
+            "starve_steps": 121,
+            "starve_per_cell": 0,
+            "starve_per_length": 3,
+        },
+    ),
+    "compact": RuleSet(
+        "Starts at length 2. Never starves, but ends at 200 + 13 × score steps.",
+        {
+            "start_length": 2,
+            "margin_before": 3,
+            "margin_after": 1,
+            "starve_per_cell": 0,
+            "allowance": 200,
+            "allowance_per_food": 13,
+        },
+    ),
+    "q-table": RuleSet(
+        "A reversal is fatal from length 2. Starves after 500 steps without food.",
+        {"reversal": "fatal", "starve_steps": 500, "starve_per_cell": 0},
+    ),
+    "move-scorer": RuleSet(
+        "Starts in the centre. Reversals are ignored and the tail is fatal. Starves after 200 steps.",
+        {"start": "centre", "reversal": "ignored", "tail_fatal": True, "starve_steps": 200, "starve_per_cell": 0},
+    ),
 }
-ANY_DIMENSION = ("standard", "strict")
 
 
 class Rules(Settings):
@@ -79,7 +91,7 @@ class Rules(Settings):
         name = str(data.get("name", "standard"))
         if name not in RULE_SETS:
             raise unknown("rule set", name, RULE_SETS)
-        return {**RULE_SETS[name], **data}
+        return {**RULE_SETS[name].values, **data}
 
     @property
     def starves(self) -> bool:

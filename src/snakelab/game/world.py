@@ -12,20 +12,25 @@ from snakelab.files import PathLike
 from snakelab.game.board import WALL, Board, read_map
 from snakelab.game.engine import Games, Starts
 from snakelab.game.position import NEVER, NONE, SNAKE, Limits
-from snakelab.game.rules import ANY_DIMENSION, Rules
+from snakelab.game.rules import RULE_SETS, Rules
 from snakelab.jit import scratch
 from snakelab.settings import changed
 
+BoardLike = str | Sequence[int] | Board
 
-class WorldOptions(TypedDict, total=False):
-    """How callers choose a board and rules. Whatever is left out, or None, keeps its default."""
 
-    board: str | Sequence[int] | Board | None
+class PlayOptions(TypedDict, total=False):
     wrap: bool | None
     map: PathLike | None
     rules: str | Rules | None
     max_steps: int | None
     set: Mapping[str, Any] | None  # dotted keys, like {"rules.tail_fatal": True}
+
+
+class WorldOptions(PlayOptions, total=False):
+    """How callers choose a board and rules. Whatever is left out, or None, keeps its default."""
+
+    board: BoardLike | None
 
 
 @dataclass(frozen=True)
@@ -34,7 +39,7 @@ class World:
     rules: Rules = field(default_factory=Rules)
 
     def __post_init__(self) -> None:
-        if self.rules.name not in ANY_DIMENSION:
+        if not RULE_SETS[self.rules.name].any_dimension:
             self.board.require_flat(f"The rule set '{self.rules.name}'")
 
     def __str__(self) -> str:

@@ -66,7 +66,7 @@ _members: dict[str, dict[type, Callable[..., Any]]] = {}
 def compiled(cls: Class) -> Class:
     """Members of one name share one Numba overload, so they must take the same parameters.
 
-    The class needs at least one field. A property's name must not be that of a field in any NamedTuple that kernels use.
+    The class needs at least one field. A property's name must not be a field of any NamedTuple that kernels use.
     """
     for name, member in vars(cls).items():
         function = member.fget if isinstance(member, property) else member

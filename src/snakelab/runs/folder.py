@@ -16,7 +16,7 @@ from filelock import FileLock, Timeout
 from snakelab.agents.agent import Agent
 from snakelab.agents.file import decode_agent, encode_agent
 from snakelab.errors import InputError, blaming
-from snakelab.files import quoted, read_bytes, read_text, write_bytes, writing_to
+from snakelab.files import numbered, quoted, read_bytes, read_text, write_bytes, writing_to
 from snakelab.formats.population import Population
 from snakelab.settings import Format, Settings
 from snakelab.tensors import pack, unpack
@@ -40,7 +40,9 @@ class Checkpoint:
 
     def tensor(self, name: str, shape: tuple[int, ...]) -> np.ndarray:
         if name not in self.tensors or self.tensors[name].shape != shape:
-            raise InputError(f"Its '{name}' doesn't fit recipe.toml. To train with other settings, start a run with --from.")
+            raise InputError(
+                f"Its '{name}' doesn't fit recipe.toml. To train with other settings, start a run with --from."
+            )
         return self.tensors[name]
 
 
@@ -57,15 +59,13 @@ class RunFolder:
                 cls(path).require_empty()
             return cls(path)
         stem = re.sub(r"[^\w-]+", "-", recipe).strip("-")[:60] + time.strftime("-%Y%m%d-%H%M%S")
-        path, attempt = DEFAULT_PARENT / stem, 1
+        names = numbered(DEFAULT_PARENT / stem)
         with writing_to(DEFAULT_PARENT):
             DEFAULT_PARENT.mkdir(exist_ok=True)
             while True:
                 with suppress(FileExistsError):
-                    path.mkdir()
+                    (path := next(names)).mkdir()
                     return cls(path)
-                attempt += 1
-                path = DEFAULT_PARENT / f"{stem}-{attempt}"
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
@@ -96,7 +96,9 @@ class RunFolder:
 
     def require_empty(self) -> None:
         if self.recipe.exists():
-            raise InputError(f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}")
+            raise InputError(
+                f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}"
+            )
         if any(entry != self._lock for entry in self.path.iterdir()):
             raise InputError(f"{self.path} is not empty. Choose another --out.")
 
@@ -151,7 +153,11 @@ class RunFolder:
         if not self.metrics.exists():
             return []
         try:
-            return [dict(json.loads(line)) for line in read_text(self.metrics, MAX_CHECKPOINT_BYTES).split("\n")[:-1] if line.strip()]
+            return [
+                dict(json.loads(line))
+                for line in read_text(self.metrics, MAX_CHECKPOINT_BYTES).split("\n")[:-1]
+                if line.strip()
+            ]
         except (json.JSONDecodeError, TypeError) as error:
             raise InputError(f"{self.metrics} is damaged: {error}.") from error
 

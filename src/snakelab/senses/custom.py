@@ -158,7 +158,7 @@ def _numbers(values: Any) -> Any:
     """What a sense returned, as a flat sequence. Only compiled code calls this."""
 
 
-@overload(_numbers)  # type: ignore[untyped-decorator]
+@overload(_numbers, strict=False)  # type: ignore[untyped-decorator]
 def _numbers_of(values: Any) -> Any:
     if isinstance(values, types.Array):
         return lambda values: values.ravel()

@@ -100,9 +100,7 @@ def _scan_down(memory: np.ndarray, start: int, reach: int) -> int:
 def _sighting(reach: int, endless: int, body: int, food: int, period: int) -> Sighting:
     food += period * (food < 0)
     return Sighting(
-        wall=(reach + 1) * (reach != endless),
-        body=body * (body <= reach),
-        food=food * ((food > 0) & (food <= reach)),
+        wall=(reach + 1) * (reach != endless), body=body * (body <= reach), food=food * ((food > 0) & (food <= reach))
     )
 
 

@@ -41,4 +41,6 @@ def _fit(board: Board) -> Fitted:
     return Fitted(Neighbours(np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])), _NAMES)
 
 
-SENSE = Sense("neighbours", "For each move: the gain on the food, and the cells left, ahead and right.", _fit, per_move=True)
+SENSE = Sense(
+    "neighbours", "For each move: the gain on the food, and the cells left, ahead and right.", _fit, per_move=True
+)

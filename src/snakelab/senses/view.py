@@ -12,7 +12,7 @@ from snakelab.jit import compiled, inlined
 @inlined
 def _below(value: int, count: int) -> int:
     if not 0 <= value < count:
-        raise IndexError("a cell, action, axis or age is out of range")
+        raise IndexError("a cell, action or axis is out of range")
     return value
 
 
@@ -56,8 +56,8 @@ class View(NamedTuple):
         return self.position.age(cell) if self.is_body(cell) else NONE
 
     def segment(self, age: int) -> int:
-        """The cell of the body that is `age` behind the head."""
-        return self.position.segment(_below(age, self.length))
+        """The cell of the body that is `age` behind the head, or -1 if the snake is not that long."""
+        return self.position.segment(age) if 0 <= age < self.length else NONE
 
 
 VIEW_NAMES = [name for name in vars(View) if not name.startswith("_") and name != "position"]

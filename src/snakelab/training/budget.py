@@ -34,7 +34,9 @@ class Budget(Settings):
     seconds: Annotated[float | None, BeforeValidator(_parse_time)] = Field(
         None, ge=0.001, le=10**9, description="Stop after this long. Also written like 90s, 10m or 2h."
     )
-    target_score: float | None = Field(None, ge=0, le=10**7, description="Stop once the champion's validation mean is this high.")
+    target_score: float | None = Field(
+        None, ge=0, le=10**7, description="Stop once the champion's validation mean is this high."
+    )
 
     @property
     def limits(self) -> dict[str, float]:
@@ -43,7 +45,7 @@ class Budget(Settings):
     def but(self, other: "Budget") -> "Budget":
         """Any limit in `other` replaces all of these."""
         target = self.target_score if other.target_score is None else other.target_score
-        return Budget(**(other.limits or self.limits), target_score=target)  # type: ignore[arg-type]
+        return Budget(**(other.limits or self.limits), target_score=target)
 
     def share(self, spent: Spent, since: Spent | None = None) -> float:
         """How much has been used, from 0 to 1, of what was left at `since`."""

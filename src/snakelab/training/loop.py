@@ -59,7 +59,9 @@ class Ledger(Settings):
     @property
     def finished(self) -> bool:
         budget = self.timeline.budget
-        on_target = self.champion and budget.target_score is not None and self.champion.mean_score >= budget.target_score
+        on_target = (
+            self.champion and budget.target_score is not None and self.champion.mean_score >= budget.target_score
+        )
         return bool(on_target) or budget.share(self.spent) >= 1
 
 
@@ -90,7 +92,9 @@ class Training:
         self._trainer.begin(start)
         saved = self._trainer.save()
         spent = {**self._trainer.spent, "seconds": 0}
-        self._moment = _Moment(Ledger(timeline=Timeline(budget=recipe.budget), spent=spent, trainer=saved.facts), saved.tensors)
+        self._moment = _Moment(
+            Ledger(timeline=Timeline(budget=recipe.budget), spent=spent, trainer=saved.facts), saved.tensors
+        )
 
     def restore(self, folder: RunFolder, extension: Budget) -> None:
         checkpoint = folder.read_checkpoint()

@@ -38,7 +38,7 @@ def read_recipe(path: Path) -> Recipe:
 
 def _read_data(path: Path) -> dict[str, Any]:
     try:
-        data = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
+        data: dict[str, Any] = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
     if "extends" not in data:
@@ -66,7 +66,7 @@ def adjusted(recipe: Recipe, **options: Unpack[WorldOptions]) -> Recipe:
     """The recipe with another board or rules, and with any setting changed by its dotted key."""
     changes = dict(options.get("set") or {})
     of_world = {key: changes.pop(key) for key in list(changes) if key.split(".")[0] in ("board", "rules")}
-    world = recipe.world.but(**(options | {"set": of_world}))  # type: ignore[arg-type]
+    world = recipe.world.but(**(options | {"set": of_world}))
     return _parse(changed(recipe.model_dump() | {"board": world.board, "rules": world.rules}, changes))
 
 

@@ -1,0 +1,3 @@
+from snakelab.cli import main
+
+main()

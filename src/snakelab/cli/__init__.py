@@ -1,0 +1,41 @@
+"""The command line. Each command imports what it needs when it runs, so that --help starts at once."""
+
+import signal
+import sys
+
+import typer
+
+from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, train, watch
+from snakelab.errors import InputError
+
+app = typer.Typer(
+    help="A laboratory for Snake AI. Start with: snakelab train rays",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+for _name, _module in {
+    "train": train,
+    "resume": resume,
+    "eval": evaluate,
+    "compare": compare,
+    "watch": watch,
+    "play": play,
+    "plot": plot,
+    "list": list_,
+    "import": import_,
+    "export": export,
+}.items():
+    app.command(_name)(_module.command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)  # Being told to stop is as good as Ctrl-C.
+    for stream in (sys.stdout, sys.stderr):
+        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+    try:
+        app(prog_name="snakelab")
+    except InputError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(2)

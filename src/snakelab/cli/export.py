@@ -1,0 +1,21 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+from snakelab.cli import options as o
+from snakelab.cli.output import say
+
+
+def command(
+    agent: o.Agent,
+    out: Annotated[
+        Path | None, Option(metavar="FILE", help="A new file; by default named as the original does.")
+    ] = None,
+    format_: Annotated[str | None, Option("--format", metavar="NAME", help="json, npz, population or best.")] = None,
+    code: o.Code = None,
+) -> None:
+    """Write an agent or a run in an original's format."""
+    from snakelab.api.conversion import export
+
+    say(f"Wrote {export(agent, out, format=format_)}")

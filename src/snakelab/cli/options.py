@@ -1,0 +1,64 @@
+"""The options that commands share, each declared once."""
+
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+from typer import Argument, Option
+
+if TYPE_CHECKING:
+    from snakelab.game.world import WorldOptions
+
+_WORLD, _BUDGET = "Board and rules", "Budget (a limit given here replaces the recipe's)"
+
+
+def _load_code(files: list[Path] | None) -> list[Path] | None:
+    for file in files or ():
+        from snakelab.api.code import load_code
+
+        load_code(file)
+    return files
+
+
+AGENT_HELP = "An agent file, a run folder, a built-in name, another project's file, or a pasted line."
+Agent = Annotated[str, Argument(metavar="AGENT", help=AGENT_HELP, show_default=False)]
+
+Board = Annotated[str | None, Option(metavar="SIDES", help="Like 10x10, 5x5x5 or 3^6.", rich_help_panel=_WORLD)]
+Wrap = Annotated[bool | None, Option("--wrap/--walls", help="Whether the edges wrap round.", rich_help_panel=_WORLD)]
+Map = Annotated[Path | None, Option("--map", metavar="FILE", help="A text grid of . and #.", rich_help_panel=_WORLD)]
+Rules = Annotated[str | None, Option(metavar="NAME", help="See: snakelab list rules", rich_help_panel=_WORLD)]
+MaxSteps = Annotated[int | None, Option(metavar="N", help="End each game at N steps.", rich_help_panel=_WORLD)]
+Set = Annotated[
+    list[str] | None, Option("--set", metavar="KEY=VALUE", help="Change a setting. For the keys: snakelab list rays")
+]
+
+Generations = Annotated[int | None, Option(metavar="N", help="Stop at N generations.", rich_help_panel=_BUDGET)]
+Episodes = Annotated[int | None, Option(metavar="N", help="Stop at N training games.", rich_help_panel=_BUDGET)]
+Steps = Annotated[int | None, Option(metavar="N", help="Stop at N training steps.", rich_help_panel=_BUDGET)]
+Time = Annotated[str | None, Option("--time", metavar="TIME", help="Like 90s, 10m or 2h.", rich_help_panel=_BUDGET)]
+TargetScore = Annotated[
+    float | None, Option(metavar="MEAN", help="Also stop at this validation mean.", rich_help_panel=_BUDGET)
+]
+
+Games = Annotated[int, Option(metavar="N", help="How many games to play.")]
+Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same games.")]
+Sense = Annotated[str | None, Option(metavar="NAME", help="Another sense than the agent's file implies.")]
+Workers = Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")]
+Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
+Code = Annotated[
+    list[Path] | None,
+    Option(metavar="FILE", help="Python file with your own senses and fitnesses.", callback=_load_code),
+]
+
+
+def world(
+    board: str | None,
+    wrap: bool | None,
+    map_: Path | None,
+    rules: str | None,
+    max_steps: int | None,
+    set_: list[str] | None,
+) -> "WorldOptions":
+    from snakelab.settings import parse_assignments
+
+    changes = parse_assignments(set_ or ())
+    return {"board": board, "wrap": wrap, "map": map_, "rules": rules, "max_steps": max_steps, "set": changes}

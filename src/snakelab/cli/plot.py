@@ -1,0 +1,26 @@
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from snakelab.cli import options as o
+from snakelab.cli.output import say
+from snakelab.errors import InputError
+
+
+def command(
+    folders: Annotated[list[Path], Argument(metavar="DIR...", help="Run folders.")],
+    out: Annotated[Path | None, Option(metavar="FILE", help="A .png, .svg or .pdf; curves.png by default.")] = None,
+    x: Annotated[str | None, Option(metavar="AXIS", help="generations, episodes, steps or seconds.")] = None,
+    code: o.Code = None,
+) -> None:
+    """Draw the learning curves of runs."""
+    from snakelab.api.training import open_run
+    from snakelab.render.plots import plot_curves, plot_path
+
+    out, runs = plot_path(out, "curves"), {str(folder): open_run(folder).metrics for folder in folders}
+    for name, rows in runs.items():
+        if not rows:
+            raise InputError(f"{name} has no finished round to plot yet.")
+    plot_curves(runs, out, x)
+    say(f"Wrote {out}")

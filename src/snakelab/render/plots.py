@@ -1,0 +1,96 @@
+"""Learning curves and comparisons as image files."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+
+from snakelab.arena.report import Report
+from snakelab.errors import InputError, unknown
+from snakelab.files import numbered, replacing
+
+FORMATS = (".png", ".svg", ".pdf")
+X_AXES = ("generations", "episodes", "steps", "seconds")
+_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
+
+
+def plot_path(given: Path | None, stem: str) -> Path:
+    """Where a plot goes: the path given, or else the first of STEM.png, STEM-2.png, ... that is free."""
+    if given is None:
+        return next(path for path in numbered(Path(f"{stem}.png")) if not path.exists())
+    if given.suffix.lower() not in FORMATS:
+        raise InputError(f"A plot's name must end in {', '.join(FORMATS)}, which {given} doesn't.")
+    return given
+
+
+def _literal(text: str) -> str:
+    """Matplotlib reads $...$ as mathematics, and leaves a label that starts with _ out of the legend."""
+    return " " * text.startswith("_") + text.replace("$", r"\$")
+
+
+def _axes(height: float) -> tuple[Figure, Axes]:
+    figure = Figure(figsize=(8, height), dpi=110, layout="constrained")
+    axes = figure.subplots()
+    axes.spines[["top", "right"]].set_visible(False)
+    axes.set_axisbelow(True)
+    return figure, axes
+
+
+def _save(figure: Figure, path: Path) -> None:
+    with replacing(path) as file:
+        figure.savefig(file, format=path.suffix.lower()[1:])
+
+
+def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: str | None = None) -> None:
+    """Each run's rows of metrics, under its name. `x` defaults to generations where all have them."""
+    shared = [name for name in X_AXES if all(name in rows[0] for rows in runs.values())]
+    x = x or ("generations" if "generations" in shared else "steps")
+    if x not in shared:
+        raise unknown("x axis", x, shared)
+    figure, axes = _axes(4.2)
+    for index, (name, rows) in enumerate(runs.items()):
+        colour, along = _COLOURS[index % len(_COLOURS)], [row[x] for row in rows]
+        curves: dict[str, tuple[str | None, dict[str, Any]]] = {
+            "champion_score": (_literal(name), {"linewidth": 2}),
+            "validation_score": (None, {"alpha": 0.3}),
+        }
+        if len(runs) == 1:
+            axes.set_title(_literal(name), loc="left")
+            curves["champion_score"] = ("champion, on validation games", {"linewidth": 2})
+            curves["validation_score"] = ("latest, on validation games", {"alpha": 0.3})
+            curves["mean_score"] = ("all training games", {"color": _COLOURS[1]})
+        for key, (label, style) in curves.items():
+            options: dict[str, Any] = {
+                "color": colour,
+                "linewidth": 1,
+                "marker": "o" if len(rows) == 1 else "",
+                **style,
+            }
+            axes.plot(along, [row[key] for row in rows], label=label, **options)
+    axes.set(xlabel=x, ylabel="mean score", xlim=(0, None), ylim=(0, None))
+    axes.xaxis.set_major_formatter(EngFormatter(sep="") if x in ("steps", "episodes") else "{x:,g}")
+    axes.grid(axis="y", color="#e5e5e5")
+    axes.legend(frameon=False)
+    _save(figure, path)
+
+
+def plot_comparison(reports: Sequence[Report], path: Path) -> None:
+    ranked = sorted(reports, key=lambda report: report.mean_score)
+    figure, axes = _axes(1.4 + 0.6 * len(ranked))
+    for place, report in enumerate(ranked):
+        counts = np.bincount(report.scores)
+        scores = np.flatnonzero(counts)
+        axes.bar(scores, 0.7 * counts[scores] / counts.max(), 1, place - 0.25, color=_COLOURS[0], alpha=0.35)
+        low, high = report.mean_score_ci95 or (report.mean_score, report.mean_score)
+        axes.errorbar(report.mean_score, place - 0.25, xerr=(high - low) / 2, fmt="o", color="black", capsize=3)
+    axes.set_yticks(
+        range(len(ranked)), [_literal(f"{report.agent[-40:]}\nassist: {report.assist}") for report in ranked]
+    )
+    axes.set_title(f"{ranked[0].games:,} games on {ranked[0].world}", loc="left", wrap=True)
+    axes.set_xlabel("score: its distribution, and the mean with its 95% interval")
+    axes.grid(axis="x", color="#e5e5e5")
+    _save(figure, path)

@@ -1,0 +1,93 @@
+"""Evaluations in the terminal."""
+
+import math
+from collections.abc import Sequence
+
+import numpy as np
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from snakelab.arena.report import Interval, Report, mean_interval
+from snakelab.render.words import ENDING_WORDS, amount
+
+_BARS, _BAR_WIDTH = 12, 36
+
+
+def _interval(interval: Interval | None, style: str = ".2f") -> str:
+    return f"{interval[0]:{style}} to {interval[1]:{style}}" if interval else "none from one game"
+
+
+def _bars(rows: Sequence[tuple[str, int]], total: int, colour: str) -> Table:
+    table = Table.grid(padding=(0, 2))
+    for justify in ("right", "left", "right", "right"):
+        table.add_column(justify=justify)
+    table.columns[0].min_width, table.columns[1].min_width = 17, _BAR_WIDTH
+    most = max(count for _, count in rows)
+    for label, count in rows:
+        bar = Text("█" * math.ceil(_BAR_WIDTH * count / most), colour)
+        table.add_row(label, bar, f"{count:,}", Text(f"{count / total:.1%}", "dim"))
+    return table
+
+
+def _histogram(scores: np.ndarray) -> list[tuple[str, int]]:
+    span = int(scores.max() - scores.min()) + 1
+    width = next(step * 10**power for power in range(9) for step in (1, 2, 5) if step * 10**power * _BARS >= span)
+    first = int(scores.min()) // width
+    counts = np.bincount(scores // width - first).tolist()
+    lows = [(first + index) * width for index in range(len(counts))]
+    return [
+        (f"{low}-{low + width - 1}" if width > 1 else str(low), count) for low, count in zip(lows, counts, strict=True)
+    ]
+
+
+def _conditions(report: Report) -> str:
+    return f"{report.games:,} fresh game{'s' * (report.games != 1)} on {report.world}, seed {report.seed}"
+
+
+def report_view(report: Report) -> RenderableType:
+    figures = Table.grid(padding=(0, 2))
+    figures.add_column(justify="right", min_width=17)
+    figures.add_row(
+        "mean score", f"[bold]{report.mean_score:.2f}[/]  (95% interval {_interval(report.mean_score_ci95)})"
+    )
+    figures.add_row("min, median, max", f"{report.min_score}, {report.median_score:g}, {report.max_score}")
+    figures.add_row("wins", f"[bold]{report.win_rate:.1%}[/]  (95% interval {_interval(report.win_rate_ci95, '.1%')})")
+    if report.mean_steps_to_win is not None:
+        figures.add_row("steps to a win", f"{report.mean_steps_to_win:,.0f}")
+    rate = amount(report.steps / max(report.seconds, 1e-9))
+    figures.add_row("played", f"{report.steps:,} steps in {report.seconds:.2f} s, {rate} a second")
+    endings = [(ENDING_WORDS[name], count) for name, count in report.endings.items() if count]
+    return Group(
+        Text.assemble((report.agent, "bold"), f"  (assist: {report.assist})\n{_conditions(report)}\n"),
+        figures,
+        Text("\nScores", "bold"),
+        _bars(_histogram(report.scores), report.games, "cyan"),
+        Text("\nHow the games ended", "bold"),
+        _bars(endings, report.games, "blue"),
+    )
+
+
+def comparison_view(reports: Sequence[Report]) -> RenderableType:
+    """Best first. Games are paired by seed, so each gap to the best has its own, tighter interval."""
+    ranked = sorted(reports, key=lambda report: -report.mean_score)
+    table = Table(box=None, pad_edge=False)
+    table.add_column("agent", overflow="fold")
+    table.add_column("assist")
+    for heading in ("mean", "gap to best", "wins", "steps to win"):
+        table.add_column(heading, justify="right", no_wrap=heading != "steps to win")
+    for report in ranked:
+        table.add_row(
+            Text(report.agent),
+            report.assist,
+            _with_margin(report.scores),
+            "" if report is ranked[0] else _with_margin(report.scores - ranked[0].scores),
+            f"{report.win_rate:.1%}",
+            "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}",
+        )
+    return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), table)
+
+
+def _with_margin(values: np.ndarray) -> str:
+    interval = mean_interval(values)
+    return f"{values.mean():.2f}" + (f" ± {interval[1] - values.mean():.2f}" if interval else "")

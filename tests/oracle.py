@@ -1,0 +1,116 @@
+"""Snake and its senses in plain Python, written from their definitions and sharing no code with the engine."""
+
+import itertools
+import math
+
+UP, RIGHT, DOWN, LEFT = (-1, 0), (0, 1), (1, 0), (0, -1)
+RAYS = {"N": UP, "NE": (-1, 1), "E": RIGHT, "SE": (1, 1), "S": DOWN, "SW": (1, -1), "W": LEFT, "NW": (-1, -1)}
+
+
+class Oracle:
+    def __init__(self, game, max_steps=None):
+        """It copies the start of `game`. Whoever moves it gives it each new food."""
+        board = game.board
+        self.shape, self.wrap, self.rules, self.max_steps = board.shape, board.wrap, game.rules.name, max_steps
+        every_cell = itertools.product(*map(range, board.shape))
+        self.open = {cell for number, cell in enumerate(every_cell) if number not in board.obstacles}
+        self.body, self.food, self.heading = game.body, game.food, self.direction(game.heading)
+        self.score = self.steps = self.hunger = 0
+        self.ending = None
+
+    def direction(self, action):
+        n = len(self.shape)
+        return tuple((1 if action < n else -1) * (axis == action % n) for axis in range(n))
+
+    def beyond(self, cell, direction):
+        moved = [a + b for a, b in zip(cell, direction, strict=True)]
+        return tuple(a % side for a, side in zip(moved, self.shape, strict=True)) if self.wrap else tuple(moved)
+
+    def outcome(self, action):
+        """The direction taken, the cell reached and the collision there, if any."""
+        direction = self.direction(action)
+        reverses = direction == tuple(-a for a in self.heading)
+        if reverses and self.rules in ("rays", "move-scorer"):
+            direction = self.heading
+        target = self.beyond(self.body[0], direction)
+        solid = self.body if self.rules in ("strict", "rays", "move-scorer") else self.body[:-1]
+        if target not in self.open:
+            return direction, target, "wall"
+        if target in solid or (reverses and self.rules == "q-table" and len(self.body) >= 2):
+            return direction, target, "body"
+        return direction, target, None
+
+    def step(self, action):
+        self.heading, target, self.ending = self.outcome(action)
+        self.steps += 1
+        if self.ending:
+            return
+        self.body.insert(0, target)
+        if target == self.food:
+            self.score, self.hunger, self.food = self.score + 1, 0, None
+        else:
+            self.body.pop()
+            self.hunger += 1
+        starved = {
+            "standard": self.hunger >= 4 * len(self.open),
+            "strict": self.hunger >= 4 * len(self.open),
+            "rays": self.hunger > 120 + 3 * len(self.body),
+            "compact": False,
+            "q-table": self.hunger >= 500,
+            "move-scorer": self.hunger >= 200,
+        }[self.rules]
+        if len(self.body) == len(self.open):
+            self.ending = "won"
+        elif starved:
+            self.ending = "starved"
+        elif self.steps == self.max_steps or (self.rules == "compact" and self.steps >= 200 + 13 * self.score):
+            self.ending = "step_limit"
+
+    def offset(self, cell):
+        """From a cell to the food."""
+        straight = [b - a for a, b in zip(cell, self.food, strict=True)]
+        if not self.wrap:
+            return straight
+        return [min(d % side, d % side - side, key=abs) for d, side in zip(straight, self.shape, strict=True)]
+
+    def look(self, ray):
+        """Steps to the wall, the nearest body and the food, each None if the ray meets none."""
+        cell, body, food = self.body[0], None, None
+        for steps in range(1, max(self.shape) + (not self.wrap)):
+            cell = self.beyond(cell, RAYS[ray])
+            if cell not in self.open:
+                return steps, body, food
+            body = body or (steps if cell in self.body[1:] else None)
+            food = food or (steps if cell == self.food else None)
+        return None, body, food
+
+    def headings(self):
+        return [self.heading == way for way in (UP, RIGHT, DOWN, LEFT)]
+
+    def sense_rays(self):
+        inputs = []
+        for wall, body, food in map(self.look, RAYS):
+            inputs += [1 / wall if wall else 0, bool(food), bool(body)]
+        return (
+            inputs + self.headings() + [d / side for d, side in zip(self.offset(self.body[0]), self.shape, strict=True)]
+        )
+
+    def sense_ray_distances(self):
+        inputs, m = [], max(self.shape) - 1
+        for wall, body, food in map(self.look, ["W", "SW", "S", "SE", "E", "NE", "N", "NW"]):
+            inputs += [(wall - 1) / m if wall else 1, (body - 1) / m if body else 1, (m - food + 1) / m if food else 0]
+        return inputs + self.headings()
+
+    def sense_neighbours(self):
+        def content(direction):
+            cell = self.beyond(self.body[0], direction)
+            if cell in self.body[1:2]:
+                return 0
+            return -1 if cell not in self.open or cell in self.body else int(cell == self.food)
+
+        rows = []
+        for row, column in (DOWN, RIGHT, UP, LEFT):
+            after = self.beyond(self.body[0], (row, column))
+            gain = math.hypot(*self.offset(self.body[0])) - math.hypot(*self.offset(after))
+            rows.append([gain, content((-column, row)), content((row, column)), content((column, -row))])
+        return rows
