@@ -77,4 +77,4 @@ def write_gif(record: Record, path: Path, speed: float) -> None:
     delay = max(round(100 * min(stride / speed, max(1 / speed, 0.04))), 2) * 10
     with replacing(path) as file:
         durations = [delay] * (len(frames) - 1) + [2500]
-        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=False)
+        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)

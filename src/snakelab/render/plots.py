@@ -81,10 +81,12 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: 
 def plot_comparison(reports: Sequence[Report], path: Path) -> None:
     ranked = sorted(reports, key=lambda report: report.mean_score)
     figure, axes = _axes(1.4 + 0.6 * len(ranked))
+    width = max(report.max_score for report in ranked) // 100 + 1
+    axes.set_ylim(-0.5, len(ranked) - 0.5)
     for place, report in enumerate(ranked):
-        counts = np.bincount(report.scores)
-        scores = np.flatnonzero(counts)
-        axes.bar(scores, 0.7 * counts[scores] / counts.max(), 1, place - 0.25, color=_COLOURS[0], alpha=0.35)
+        counts = np.bincount(report.scores // width)
+        middles = np.arange(len(counts)) * width + (width - 1) / 2
+        axes.bar(middles, 0.7 * counts / counts.max(), width, place - 0.25, color=_COLOURS[0], alpha=0.45)
         low, high = report.mean_score_ci95 or (report.mean_score, report.mean_score)
         axes.errorbar(report.mean_score, place - 0.25, xerr=(high - low) / 2, fmt="o", color="black", capsize=3)
     axes.set_yticks(
