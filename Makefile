@@ -36,5 +36,5 @@ $(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	@echo "Installing the test tools in .venv..."
-	@$(INSTALL) --editable ".[dev]"
+	@$(INSTALL) --editable ".[dev,sb3]"
 	@touch $@

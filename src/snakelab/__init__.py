@@ -6,6 +6,8 @@ Names are imported on first use, so that the command line starts at once.
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
+from wrapt import register_post_import_hook
+
 if TYPE_CHECKING:
     from snakelab.agents.agent import Agent as Agent
     from snakelab.agents.file import save_agent as save_agent
@@ -20,6 +22,7 @@ if TYPE_CHECKING:
     from snakelab.api.training import resume as resume
     from snakelab.api.training import train as train
     from snakelab.arena.report import Report as Report
+    from snakelab.envs.sb3 import sb3_env as sb3_env
     from snakelab.errors import InputError as InputError
     from snakelab.game.record import read_record as read_record
     from snakelab.senses.custom import sense as sense
@@ -43,10 +46,24 @@ _HOMES = {
     "read_record": "game.record",
     "resume": "api.training",
     "save_agent": "agents.file",
+    "sb3_env": "envs.sb3",
     "sense": "senses.custom",
     "train": "api.training",
 }
-__all__ = sorted(_HOMES)
+__all__ = sorted(_HOMES.keys() - {"sb3_env"})  # That one needs an extra.
+
+
+def _register(gymnasium: Any) -> None:
+    gymnasium.register(
+        "snakelab/Snake-v0",
+        entry_point="snakelab.envs.single:SnakeEnv",
+        vector_entry_point="snakelab.envs.vector:SnakeVectorEnv",
+        order_enforce=False,  # It checks that itself, and each wrapper costs a tenth of a step.
+        disable_env_checker=True,
+    )
+
+
+register_post_import_hook(_register, "gymnasium")  # Now, or whenever Gymnasium is imported.
 
 
 def __getattr__(name: str) -> Any:

@@ -23,6 +23,16 @@ def require_range(name: str, value: float, low: float, high: float) -> None:
 
 
 @contextmanager
+def needing_extra(extra: str, library: str) -> Iterator[None]:
+    """Around the import of an optional library."""
+    try:
+        yield
+    except ModuleNotFoundError as error:
+        advice = f'In snakelab\'s folder, run: pip install ".[{extra}]"'
+        raise InputError(f"This needs {library}, which isn't installed. {advice}") from error
+
+
+@contextmanager
 def blaming(source: object) -> Iterator[None]:
     """Put the name of a file in front of whatever is found wrong with it."""
     try:

@@ -49,7 +49,7 @@ def test_the_forward_pass_and_the_file(hidden, gene_order, per_move, seed):
     agent = snakelab.load("a.safetensors")
 
     assert np.array_equal(agent.decider.genes, genes)
-    expected = np.concatenate([forward(layout, genes, row) for row in np.atleast_2d(game.observe(sense))])
+    expected = np.concatenate([forward(layout, genes, row) for row in np.atleast_2d(game.observe(sense, flat=False))])
     np.testing.assert_allclose(agent.scores(game), expected, rtol=1e-4, atol=1e-4)
     assert agent.act(game) == agent.scores(game).argmax()
 

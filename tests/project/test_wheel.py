@@ -31,7 +31,9 @@ def test_own_code_goes_through_train_resume_and_eval(root, installed):
     code = (root / "docs/examples/mine.py").read_text()
     assert len(code.splitlines()) <= 20
     Path("mine.py").write_text(code)
-    trained = snakelab("train rays --code mine.py --set sense=lookout --set trainer.fitness=hungry --generations 3 --out run")
+    trained = snakelab(
+        "train rays --code mine.py --set sense=lookout --set trainer.fitness=hungry --generations 3 --out run"
+    )
     resumed = json.loads(snakelab("resume run --code mine.py --generations 6").stdout)
     assert resumed["steps"] > json.loads(trained.stdout)["steps"]
     assert json.loads(snakelab("eval run --code mine.py").stdout)["mean_score"] == resumed["eval"]["mean_score"] > 10

@@ -49,7 +49,7 @@ def test_lists_arrays_and_rows_for_each_move(game):
     snakelab.sense(lambda game, action: (action, game.is_fatal(action)), name="moves", per_move=True)
     assert game.observe("list").tolist() == [0, 1, 0, 1]
     assert game.observe("array").tolist() == [3, 3, 3, 3]
-    assert game.observe("moves").tolist() == [[0, 0], [1, 1], [2, 0], [3, 1]]
+    assert game.observe("moves", flat=False).tolist() == [[0, 0], [1, 1], [2, 0], [3, 1]]
 
 
 def test_a_sense_for_each_move_learns_in_3d_and_plays_in_4d():

@@ -16,7 +16,7 @@ def check(game, sense, every=1):
     for oracle in side_by_side(game, "hungry", limit=500):
         if game.steps % every == 0 and game.food:
             expected = getattr(oracle, f"sense_{sense.replace('-', '_')}")()
-            np.testing.assert_allclose(game.observe(sense), np.array(expected, float), atol=1e-6)
+            np.testing.assert_allclose(game.observe(sense, flat=False), np.array(expected, float), atol=1e-6)
 
 
 @pytest.mark.parametrize("sense", SENSES)

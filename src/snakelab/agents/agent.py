@@ -7,7 +7,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from snakelab.agents.moves import Moves
-from snakelab.agents.player import Blind, Judge, Player
+from snakelab.agents.player import Blind, Judge, Needs, Player
 from snakelab.errors import InputError, blaming
 from snakelab.game.board import Board
 from snakelab.game.engine import Games
@@ -26,11 +26,12 @@ class Decider(Protocol):
 
     def with_genes(self, genes: np.ndarray) -> "Decider": ...
 
-    def require_fit(self, inputs: int, outputs: int) -> None:
-        """Raise InputError unless it turns this many inputs into this many scores."""
+    @property
+    def outputs(self) -> int:
+        """How many scores it gives at once, if that is fixed."""
 
-    def build(self, board: Board, observed: int) -> tuple[Judge, int]:
-        """A judge for one game, and the length of the values that it needs, `observed` inputs included."""
+    def build(self, needs: Needs) -> tuple[Judge, int]:
+        """A judge for one game, and the length of the values that it needs, the observed inputs included."""
 
 
 @kernel
@@ -65,15 +66,15 @@ class Agent:
     def player(self, board: Board) -> Player:
         """Everything needed to play one game at a time on `board`. Its decider has yet to adopt the genes."""
         with blaming(self.name):
-            sense = find_sense(self.sense) if self.sense else None
+            sense = find_sense(self.sense, self.moves.relative) if self.sense else None
         try:
             fitted = sense.fit(board) if sense else Fitted(Blind(), ())
-            width, rows = len(fitted.names), sense.rows(board) if sense else 1
-            options = self.moves.options(board)
-            self.decider.require_fit(width, 1 if rows > 1 else options.shape[1])
+            observed, options = sense.shape(board, fitted)[0] if sense else 0, self.moves.options(board)
+            by_row = bool(sense and sense.per_move and self.decider.outputs == 1)
+            inputs, outputs = (len(fitted.names), 1) if by_row else (observed, options.shape[1])
+            decider, values = self.decider.build(Needs(board, sense, observed, inputs, outputs))
         except InputError as error:
             raise InputError(f"{self.name} can't play on {board}: {error}") from error
-        decider, values = self.decider.build(board, rows * width)
         return Player(
             sensor=fitted.sensor,
             memory=scratch(fitted.memory, np.int64),
@@ -81,7 +82,7 @@ class Agent:
             values=scratch(values, np.float32),
             options=options,
             scores=scratch(board.actions, np.float32),
-            row_width=width if rows > 1 else 0,
+            row_width=inputs if by_row else 0,
             skips_reversal=self.moves.exclude == "reversal",
             skips_fatal=self.moves.exclude == "fatal",
         )

@@ -3,9 +3,12 @@
 from pathlib import Path
 from typing import Any, Literal
 
+import numpy as np
+
 from snakelab.agents.agent import Agent
 from snakelab.agents.moves import Moves
 from snakelab.agents.network import Layout, Network
+from snakelab.agents.table import Table
 from snakelab.errors import InputError, blaming
 from snakelab.files import PathLike, write_bytes
 from snakelab.game.board import Board
@@ -20,7 +23,7 @@ class _Description(Settings):
     format: Format
     kind: Literal["agent"]
     sense: str
-    network: Layout
+    network: Layout | None  # None for a table
     moves: Moves
     board: Board
     rules: Rules
@@ -29,21 +32,22 @@ class _Description(Settings):
 
 
 def encode_agent(agent: Agent) -> bytes:
-    network = agent.decider
-    if not isinstance(network, Network) or agent.sense is None:
+    decider = agent.decider
+    if not isinstance(decider, Network | Table) or agent.sense is None:
         raise InputError(f"{agent.name} is built in, and has no weights to save.")
     description = _Description.model_construct(
         format=1,
         kind="agent",
         sense=agent.sense,
-        network=network.layout,
+        network=decider.layout if isinstance(decider, Network) else None,
         moves=agent.moves,
         board=agent.world.board,
         rules=agent.world.rules,
         assist=agent.assist,
         origin=agent.origin,
     )
-    return pack(description.model_dump(mode="json"), network.layout.split(network.genes))
+    tensors = decider.layout.split(decider.genes) if isinstance(decider, Network) else {"table": decider.rows}
+    return pack(description.model_dump(mode="json"), tensors)
 
 
 def decode_agent(data: bytes, name: str) -> Agent:
@@ -52,8 +56,11 @@ def decode_agent(data: bytes, name: str) -> Agent:
         raise InputError(f"{name} is a checkpoint, not an agent. Give its run folder instead.")
     found = _Description.parse(header, name)
     with blaming(name):
-        network = Network(found.network, found.network.join(tensors))
-        return Agent(name, network, found.sense, found.moves, World(found.board, found.rules), origin=found.origin)
+        layout = found.network
+        decider = (
+            Network(layout, layout.join(tensors)) if layout else Table(tensors.get("table", np.empty(0)).astype(float))
+        )
+        return Agent(name, decider, found.sense, found.moves, World(found.board, found.rules), origin=found.origin)
 
 
 def save_agent(agent: Agent, path: PathLike) -> None:

@@ -11,8 +11,8 @@ from pydantic import Field
 
 from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense
 from snakelab.agents.lanes import NARROW, WIDE
+from snakelab.agents.player import Needs
 from snakelab.errors import InputError
-from snakelab.game.board import Board
 from snakelab.jit import scratch
 from snakelab.settings import Settings
 
@@ -21,6 +21,12 @@ _LARGEST_WEIGHT = float(np.finfo(np.float32).max)
 
 ActivationName = Literal["linear", "relu", "tanh", "threshold"]
 GeneOrder = Literal["by-output", "by-input"]
+
+
+def require_finite(genes: np.ndarray) -> None:
+    if not -_LARGEST_WEIGHT <= genes.min() <= genes.max() <= _LARGEST_WEIGHT:
+        fault = "NaN" if np.isnan(genes).any() else "infinite, or too large for 32 bits"
+        raise InputError(f"Some weights are {fault}.")
 
 
 class Layer(Settings):
@@ -79,9 +85,7 @@ class Layout(Settings):
         """Refuse one vector of genes, or rows of them, that this network can't use."""
         if genes.shape[-1] != self.genes:
             raise InputError(f"A {self} network has {self.genes:,} weights, not {genes.shape[-1]:,}.")
-        if not -_LARGEST_WEIGHT <= genes.min() <= genes.max() <= _LARGEST_WEIGHT:
-            fault = "NaN" if np.isnan(genes).any() else "infinite, or too large for 32 bits"
-            raise InputError(f"Some weights are {fault}.")
+        require_finite(genes)
 
     def describe(self) -> str:
         """Everything about it that bears on how it plays."""
@@ -103,15 +107,19 @@ class Network:
     def with_genes(self, genes: np.ndarray) -> Self:
         return replace(self, genes=np.array(genes, np.float64))
 
-    def require_fit(self, inputs: int, outputs: int) -> None:
-        sizes = self.layout.sizes
-        if sizes[0] != inputs:
-            raise InputError(f"Its network takes {sizes[0]} inputs, and its sense gives {inputs} there.")
-        if sizes[-1] != outputs:
-            raise InputError(f"Its network has {sizes[-1]} outputs, and {outputs} are needed there.")
+    @property
+    def outputs(self) -> int:
+        return self.layout.layers[-1].units
 
-    def build(self, board: Board, observed: int) -> tuple[Dense, int]:
-        dense, values = _plan(self.layout, observed)
+    def build(self, needs: Needs) -> tuple[Dense, int]:
+        if self.layout.inputs != needs.inputs:
+            name = needs.sense.name if needs.sense else ""
+            raise InputError(
+                f"Its network takes {self.layout.inputs} inputs, and the sense '{name}' gives {needs.inputs}."
+            )
+        if self.outputs != needs.outputs:
+            raise InputError(f"Its network has {self.outputs} outputs, and {needs.outputs} are needed.")
+        dense, values = _plan(self.layout, needs.observed)
         return dense._replace(tables=scratch(len(dense.tables), np.float32)), values
 
 

@@ -4,9 +4,20 @@ from typing import NamedTuple, Protocol
 
 import numpy as np
 
+from snakelab.game.board import Board
 from snakelab.game.position import NONE, Position
 from snakelab.jit import compiled
-from snakelab.senses.sense import Sensor
+from snakelab.senses.sense import Sense, Sensor
+
+
+class Needs(NamedTuple):
+    """What a decider is asked to do."""
+
+    board: Board
+    sense: Sense | None
+    observed: int  # all the inputs that the sense gives
+    inputs: int  # those that are judged at once
+    outputs: int
 
 
 class Judge(Protocol):

@@ -10,7 +10,7 @@ import numpy as np
 
 from snakelab import agents
 from snakelab.agents.agent import Agent
-from snakelab.agents.player import Judge
+from snakelab.agents.player import Judge, Needs
 from snakelab.game.board import Board
 
 
@@ -19,6 +19,7 @@ class Program:
     """Its judge reads the position and writes a score for each action at the start of the values."""
 
     new_judge: Callable[[Board], Judge]
+    outputs = 0
 
     @property
     def genes(self) -> np.ndarray:
@@ -27,11 +28,8 @@ class Program:
     def with_genes(self, genes: np.ndarray) -> "Program":
         return self
 
-    def require_fit(self, inputs: int, outputs: int) -> None:
-        pass
-
-    def build(self, board: Board, observed: int) -> tuple[Judge, int]:
-        return self.new_judge(board), board.actions
+    def build(self, needs: Needs) -> tuple[Judge, int]:
+        return self.new_judge(needs.board), needs.outputs
 
 
 @cache

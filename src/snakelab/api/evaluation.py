@@ -5,16 +5,18 @@ from collections.abc import Callable, Sequence
 from contextlib import nullcontext
 from dataclasses import dataclass
 from pathlib import Path
-from typing import BinaryIO, Unpack
+from typing import Any, BinaryIO, Unpack
 
 import numpy as np
 
 from snakelab.agents.agent import Agent
+from snakelab.api.batched import Model, batch_size, play_batched
 from snakelab.api.loading import AgentLike, load
 from snakelab.arena.arena import Arena, Progress
 from snakelab.arena.loop import Outcomes, new_outcomes
 from snakelab.arena.recording import record_of, records_of
 from snakelab.arena.report import Report
+from snakelab.envs.stepper import Stepper
 from snakelab.errors import InputError, require_range
 from snakelab.files import PathLike, replacing, require_new
 from snakelab.game.match import Action
@@ -26,7 +28,7 @@ from snakelab.senses.game import Game
 
 MAX_GAMES = 10_000_000
 
-Policy = Callable[[Game], Action]
+Policy = Callable[[Game], Action] | Model
 
 
 def evaluate(
@@ -36,17 +38,30 @@ def evaluate(
     seed: int = 0,
     workers: int | None = None,
     sense: str | None = None,
+    relative: bool = False,
+    flat: bool = True,
     record: PathLike | None = None,
     progress: Progress | None = None,
     **options: Unpack[WorldOptions],
 ) -> Report:
     """Play `games` games that no training or validation plays, whatever its seed.
 
-    `agent` is anything that `load` takes, or a function from a `Game` to an action. The board and the rules
-    default to the agent's own. `record` names a new file for the games.
+    `agent` is anything that `load` takes, or a function from a `Game` to an action. With `sense`, a function
+    is instead given a batch of observations and returns an action for each, as in an environment with the same
+    `sense`, `relative` and `flat`. The board and the rules default to the agent's own. `record` names a new file
+    for the games.
     """
     (report,) = compare(
-        [agent], games=games, seed=seed, workers=workers, sense=sense, record=record, progress=progress, **options
+        [agent],
+        games=games,
+        seed=seed,
+        workers=workers,
+        sense=sense,
+        relative=relative,
+        flat=flat,
+        record=record,
+        progress=progress,
+        **options,
     )
     return report
 
@@ -58,6 +73,8 @@ def compare(
     seed: int = 0,
     workers: int | None = None,
     sense: str | None = None,
+    relative: bool = False,
+    flat: bool = True,
     record: PathLike | None = None,
     progress: Progress | None = None,
     **options: Unpack[WorldOptions],
@@ -71,8 +88,11 @@ def compare(
     require_range("The seed", seed, 0, MAX_SEED)
     players = [agent if callable(agent) else load(agent) for agent in agents]
     sensing = [agent for agent in players if isinstance(agent, Agent) and agent.sense]
-    if sense is not None and not sensing:
-        raise InputError("Only a network can be given a sense. Other agents read the game itself.")
+    functions = any(map(callable, players))
+    if sense is not None and not (sensing or functions):
+        raise InputError("A built-in agent reads the game itself, and can't be given a sense.")
+    if (relative or not flat) and not (sense and functions):
+        raise InputError("relative and flat are for a function that is given a sense.")
     players = [load(agent, sense=sense) if isinstance(agent, Agent) and agent.sense else agent for agent in players]
     world = (sensing[0].world if sensing else World()).but(**options)
     world.require_an_end()
@@ -86,7 +106,10 @@ def compare(
     with nullcontext() if record is None else replacing(Path(record)) as file:
         trial = _Trial(world, games, seed, file, progress and (lambda done: progress(len(reports) * games + done)))
         for agent in players:
-            reports.append(trial.of_agent(agent, workers) if isinstance(agent, Agent) else trial.of_function(agent))
+            if isinstance(agent, Agent):
+                reports.append(trial.of_agent(agent, workers))
+            else:
+                reports.append(trial.of_model(agent, sense, relative, flat) if sense else trial.of_function(agent))
     return reports
 
 
@@ -109,7 +132,26 @@ class _Trial:
                 self.recording.writelines(record.line() for record in records_of(arena, self.seed, outcomes.steps))
         return Report(agent.name, agent.assist, self.world, self.seed, outcomes, seconds)
 
-    def of_function(self, policy: Policy) -> Report:
+    def of_model(self, model: Any, sense: str, relative: bool, flat: bool) -> Report:
+        board, outcomes, moves = self.world.board, new_outcomes(self.games), {}
+        count = batch_size(self.games, board.size)
+        stepper = Stepper(count, board=board, rules=self.world.rules, sense=sense, relative=relative, flat=flat)
+        start = time.perf_counter()
+        for done, game in enumerate(play_batched(model, stepper, self.games, self.seed, bool(self.recording)), 1):
+            for column, value in zip(outcomes, (game.score, game.steps, game.ending), strict=True):
+                column[game.number] = value
+            if self.recording:
+                moves[game.number] = game.moves
+            if self.progress:
+                self.progress(done)
+        seconds = time.perf_counter() - start
+        if self.recording:
+            self.recording.writelines(record_of(self.world, self.seed, n, moves[n]).line() for n in sorted(moves))
+        return Report(
+            _name(model), getattr(model, "assist", stepper.sense.assist), self.world, self.seed, outcomes, seconds
+        )
+
+    def of_function(self, policy: Any) -> Report:
         outcomes, seconds = new_outcomes(self.games), 0.0
         for number in range(self.games):
             game, moves = Game(world=self.world, seed=self.seed, number=number), bytearray()
@@ -128,8 +170,11 @@ class _Trial:
             if self.progress:
                 self.progress(number + 1)
         # A function is handed the whole game and may search it, which is what `solver` stands for.
-        name = getattr(policy, "__name__", type(policy).__name__)
-        return Report(name, getattr(policy, "assist", "solver"), self.world, self.seed, outcomes, seconds)
+        return Report(_name(policy), getattr(policy, "assist", "solver"), self.world, self.seed, outcomes, seconds)
+
+
+def _name(function: object) -> str:
+    return getattr(function, "__name__", type(function).__name__)
 
 
 def record_game(agent: Agent, world: World, seed: int, number: int) -> Record:

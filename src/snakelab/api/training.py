@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from snakelab.agents.agent import Agent
-from snakelab.api.loading import AgentLike, load_population
+from snakelab.api.loading import AgentLike, load, load_population
 from snakelab.arena.arena import Arena
 from snakelab.errors import unknown
 from snakelab.files import PathLike
@@ -14,7 +14,7 @@ from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
 from snakelab.training.loop import Ledger, Training, Watcher
-from snakelab.training.recipe import adjusted, find_recipe, read_recipe
+from snakelab.training.recipe import complete, find_draft, find_recipe
 from snakelab.training.trainer import Recipe
 
 
@@ -48,7 +48,7 @@ class Run:
 
     @property
     def recipe(self) -> Recipe:
-        return read_recipe(self.folder.recipe)
+        return find_recipe(self.folder.recipe)
 
     @property
     def metrics(self) -> list[dict[str, Any]]:
@@ -82,13 +82,23 @@ def _take_budget(options: dict[str, Any]) -> Budget:
     return Budget.parse(given, prefix="budget")
 
 
-def prepare(recipe: PathLike | Recipe, *, seed: int | None = None, **options: Unpack[TrainOptions]) -> Recipe:
+def prepare(
+    recipe: PathLike | Recipe,
+    *,
+    seed: int | None = None,
+    start_from: AgentLike | None = None,
+    tensorboard: bool = False,
+    **options: Unpack[TrainOptions],
+) -> Recipe:
     """The complete recipe that `train` would follow with these options."""
+    draft = recipe.model_dump() if isinstance(recipe, Recipe) else find_draft(recipe)
     rest: dict[str, Any] = dict(options)
     budget = _take_budget(rest)
-    if seed is not None:
-        rest["set"] = {**(rest.get("set") or {}), "seed": seed}
-    found = adjusted(recipe if isinstance(recipe, Recipe) else find_recipe(recipe), **rest)
+    named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
+    flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
+    rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
+    start = start_from or rest["set"].get("start_from") or draft.get("start_from")
+    found = complete(draft, load(start if isinstance(start, Agent) else str(start)) if start else None, **rest)
     return found.model_copy(update={"budget": found.budget.but(budget)})
 
 
@@ -98,6 +108,7 @@ def train(
     seed: int | None = None,
     start_from: AgentLike | None = None,
     out: PathLike | None = None,
+    tensorboard: bool = False,
     workers: int | None = None,
     watcher: Watcher | None = None,
     **options: Unpack[TrainOptions],
@@ -107,10 +118,8 @@ def train(
     `set` changes any setting by its dotted key, and `watcher` is given each round's metrics. Ctrl-C saves the
     run and raises a KeyboardInterrupt that says how to go on.
     """
-    recipe = prepare(recipe, seed=seed, **options)
+    recipe = prepare(recipe, seed=seed, start_from=start_from, tensorboard=tensorboard, **options)
     start_from = start_from or recipe.start_from
-    if not isinstance(start_from, Agent):
-        recipe = recipe.model_copy(update={"start_from": os.fspath(start_from)})
     blank = recipe.blank_agent()
     with Arena(blank, recipe.world, workers) as arena:
         training = Training(recipe, blank, arena)
@@ -123,14 +132,19 @@ def train(
 
 
 def resume(
-    path: PathLike, *, workers: int | None = None, watcher: Watcher | None = None, **budget: Unpack[BudgetOptions]
+    path: PathLike,
+    *,
+    tensorboard: bool = False,
+    workers: int | None = None,
+    watcher: Watcher | None = None,
+    **budget: Unpack[BudgetOptions],
 ) -> Run:
     """Go on with a run exactly where it stopped, to the end of its budget or of a larger one."""
     for name in budget.keys() - BudgetOptions.__annotations__.keys():
         raise unknown("option", name, BudgetOptions.__annotations__)
     run = open_run(path)
     with run.folder.writing():
-        recipe = run.recipe
+        recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})
         blank = recipe.blank_agent()
         with Arena(blank, recipe.world, workers) as arena:
             training = Training(recipe, blank, arena)

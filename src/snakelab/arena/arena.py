@@ -1,8 +1,8 @@
 """Running the compiled loop on all cores."""
 
 import os
-from collections.abc import Callable
-from concurrent.futures import FIRST_EXCEPTION, Future, ThreadPoolExecutor, wait
+from collections.abc import Callable, Iterable
+from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
 from typing import Self
 
 import numpy as np
@@ -33,7 +33,7 @@ class Arena:
         workers = min(available_cores(), MAX_WORKERS) if workers is None else workers
         require_range("The number of workers", workers, 1, MAX_WORKERS)
         world.require_an_end()
-        self.agent, self.world = agent, world
+        self.agent, self.world, self.workers = agent, world, workers
         self._seats = [(world.games(1), agent.player(world.board)) for _ in range(workers)]
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="snakelab")
 
@@ -62,22 +62,28 @@ class Arena:
         outcomes = new_outcomes(jobs)
         batch = min(max(jobs // (256 * len(self._seats)), 1), 64)
         schedule = Schedule(genomes, games, series, first, shared, batch, scratch(1, np.int64), scratch(1, np.int64))
-        running: list[Future] = []
+        calls = [(*seat, schedule, outcomes, trace) for seat in self._seats[: jobs or 1]]
         try:
-            running += (self._pool.submit(play, *seat, schedule, outcomes, trace) for seat in self._seats[: jobs or 1])
-            # This thread only waits, so that Ctrl-C reaches it at once, however long a game is.
-            while True:
-                finished, unfinished = wait(running, _POLL_SECONDS, FIRST_EXCEPTION)
-                with blaming_users_sense(self.agent.sense):
-                    for future in finished:
-                        future.result()
-                if not unfinished:
-                    return Outcomes(*(values.reshape(len(genomes), games) for values in outcomes))
-                if progress:
-                    progress(int(np.count_nonzero(outcomes.endings)))
+            self.run(play, calls, progress and (lambda: progress(int(np.count_nonzero(outcomes.endings)))))
         finally:
             schedule.stop[0] = 1
-            wait(running)
+        return Outcomes(*(values.reshape(len(genomes), games) for values in outcomes))
+
+    def run(
+        self, kernel: Callable[..., None], calls: Iterable[tuple], meanwhile: Callable[[], None] | None = None
+    ) -> None:
+        """Call a kernel on the workers, once with each tuple of arguments.
+
+        This thread only waits, so that Ctrl-C reaches it at once, however long a game is.
+        """
+        unfinished = {self._pool.submit(kernel, *arguments) for arguments in calls}
+        while unfinished:
+            finished, unfinished = wait(unfinished, _POLL_SECONDS, FIRST_EXCEPTION)
+            with blaming_users_sense(self.agent.sense):
+                for future in finished:
+                    future.result()
+            if unfinished and meanwhile:
+                meanwhile()
 
     def warm_up(self) -> None:
         """Compile the loop, or load it, so that the next call spends its time on playing."""

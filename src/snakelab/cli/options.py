@@ -43,6 +43,7 @@ Games = Annotated[int, Option(metavar="N", help="How many games to play.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same games.")]
 Sense = Annotated[str | None, Option(metavar="NAME", help="Another sense than the agent's file implies.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")]
+Tensorboard = Annotated[bool, Option("--tensorboard", help="Also log for TensorBoard, in the run folder.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
 Code = Annotated[
     list[Path] | None,

@@ -14,6 +14,7 @@ def command(
     steps: o.Steps = None,
     time: o.Time = None,
     target_score: o.TargetScore = None,
+    tensorboard: o.Tensorboard = False,
     workers: o.Workers = None,
     code: o.Code = None,
     as_json: o.Json = False,
@@ -28,7 +29,7 @@ def command(
     show_training(
         run.recipe,
         run.metrics[: run.ledger.rounds],
-        lambda watcher: resume(run, workers=workers, watcher=watcher, **budget),
+        lambda watcher: resume(run, tensorboard=tensorboard, workers=workers, watcher=watcher, **budget),
         workers,
         code,
         as_json,

@@ -25,6 +25,7 @@ def command(
     time: o.Time = None,
     target_score: o.TargetScore = None,
     set_: o.Set = None,
+    tensorboard: o.Tensorboard = False,
     workers: o.Workers = None,
     code: o.Code = None,
     as_json: o.Json = False,
@@ -35,6 +36,8 @@ def command(
     prepared = prepare(
         recipe,
         seed=seed,
+        start_from=start_from,
+        tensorboard=tensorboard,
         generations=generations,
         episodes=episodes,
         steps=steps,
@@ -45,7 +48,7 @@ def command(
     show_training(
         prepared,
         [],
-        lambda watcher: train(prepared, start_from=start_from, out=out, workers=workers, watcher=watcher),
+        lambda watcher: train(prepared, out=out, workers=workers, watcher=watcher),
         workers,
         code,
         as_json,

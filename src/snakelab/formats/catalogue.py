@@ -5,7 +5,8 @@ from typing import NamedTuple
 
 from snakelab.agents.file import decode_agent
 from snakelab.errors import InputError, blaming
-from snakelab.formats import compact_npz, rays_json, scorer_text
+from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text
+from snakelab.formats.archive import opened
 from snakelab.formats.population import Population, System
 from snakelab.tensors import is_packed
 
@@ -30,7 +31,10 @@ def decode(data: bytes, name: str) -> Population:
         return Population.of(decode_agent(data, name))
     with blaming(name):
         if data.startswith(b"PK"):
-            return compact_npz.read(data, name)
+            with opened(data) as archive:
+                if sb3_zip.WEIGHTS in archive.namelist():
+                    return Population.of(sb3_zip.read(archive, name))
+                return compact_npz.read(archive, name)
         text = data.decode("utf-8-sig", errors="replace")
         if text.lstrip().startswith("{"):
             return rays_json.read(text, name)
@@ -39,6 +43,6 @@ def decode(data: bytes, name: str) -> Population:
     if not text.strip():
         raise InputError(f"{name} is empty.")
     raise InputError(
-        f"{name} is not an agent. snakelab reads its own .safetensors files, .npz populations, and, as UTF-8 "
-        "text, JSON networks and lines of 18 numbers with commas between."
+        f"{name} is not an agent. snakelab reads its own .safetensors files, Stable-Baselines3 zips, .npz "
+        "populations, and, as UTF-8 text, JSON networks and lines of 18 numbers with commas between."
     )

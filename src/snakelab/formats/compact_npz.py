@@ -3,9 +3,7 @@
 import io
 import math
 import zipfile
-import zlib
 from dataclasses import replace
-from tokenize import TokenError
 
 import numpy as np
 
@@ -24,7 +22,7 @@ _FITNESS_SCALE = 1_000_000
 def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     """One array of numbers, read only once its header is known to describe one of a sane size."""
     if f"{name}.npy" not in archive.namelist():
-        raise InputError(f"This archive is not a 'compact' population: it has no array '{name}'.")
+        raise InputError(f"This archive is neither a Stable-Baselines3 model nor a 'compact' population with '{name}'.")
     with archive.open(f"{name}.npy") as file:
         if np.lib.format.read_magic(file) != (1, 0):
             raise InputError(f"'{name}' is not a plain array of numbers.")
@@ -37,14 +35,8 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
         return np.lib.format.read_array(file, allow_pickle=False).astype(np.float64)
 
 
-def read(data: bytes, name: str) -> Population:
-    try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            genes, stats = _array(archive, "population"), _array(archive, "gameStats")
-    except InputError:
-        raise
-    except (zipfile.BadZipFile, zlib.error, ValueError, EOFError, RuntimeError, OSError, TokenError) as error:
-        raise InputError(f"The archive is cut off or damaged ({error}).") from error
+def read(archive: zipfile.ZipFile, name: str) -> Population:
+    genes, stats = _array(archive, "population"), _array(archive, "gameStats")
     if genes.ndim != 2 or len(genes) < _PARENTS or stats.shape != (3,) or not np.isfinite(stats).all():
         raise InputError(f"'population' needs {_PARENTS} or more rows of genes, and 'gameStats' 3 numbers.")
     population = SYSTEM.population(name, _LAYOUT, np.roll(genes, _PARENTS, axis=0))

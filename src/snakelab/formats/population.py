@@ -24,19 +24,20 @@ class Population:
 
     @classmethod
     def of(cls, agent: Agent) -> "Population":
-        if not isinstance(agent.decider, Network):
-            raise InputError(f"{agent.name} is not a network.")
+        if not agent.decider.genes.size:
+            raise InputError(f"{agent.name} is a program, not a network or a table.")
         return cls(agent, agent.decider.genes[None], generation=agent.origin.get("generations", 0))
 
     @property
     def layout(self) -> Layout:
-        assert isinstance(self.champion.decider, Network)
+        if not isinstance(self.champion.decider, Network):
+            raise InputError(f"{self.champion.name} is a table, and a network is needed.")
         return self.champion.decider.layout
 
     def member(self, rank: int) -> Agent:
         if not 0 <= rank < len(self.genes):
             raise InputError(f"{self.champion.name} holds networks 0 to {len(self.genes) - 1}, not {rank}.")
-        return replace(self.champion, decider=Network(self.layout, self.genes[rank]))
+        return replace(self.champion, decider=self.champion.decider.with_genes(self.genes[rank]))
 
     def genes_like(self, model: Agent, who: str) -> np.ndarray:
         """The genes in the order of `model`'s, which must be an agent of the same kind."""

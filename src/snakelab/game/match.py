@@ -23,6 +23,7 @@ Action = int | np.integer | Sequence[int] | np.ndarray
 OBSTACLE, FOOD, EMPTY, HEAD = -2, -1, 0, 1
 _COPIES = 1000  # the stream under a game's key from which its copies get theirs
 _DRAW = -1
+_OWN_ARRAYS = ("snakes", "rings", "slots", "free", "keys")
 
 
 @kernel
@@ -77,6 +78,14 @@ class Match:
         self.number = number
         self._attach(self.world.games(1))
         _begin(self.state, derive(series(self.seed, Purpose.EVALUATION), number))
+
+    @classmethod
+    def showing(cls, world: World, games: Games, i: int) -> Self:
+        """Game `i` of a batch, sharing its memory."""
+        game = cls.__new__(cls)
+        game.world, game.seed, game.number = world, 0, 0
+        game._attach(games._replace(**{name: getattr(games, name)[i : i + 1] for name in _OWN_ARRAYS}))
+        return game
 
     def _attach(self, state: Games) -> None:
         self.state = state
@@ -183,15 +192,8 @@ class Match:
         """The same position, for looking ahead. The copy draws its own future food."""
         twin, state = copy.copy(self), self.state
         self._copies += 1
-        twin._attach(
-            state._replace(
-                snakes=state.snakes.copy(),
-                rings=state.rings.copy(),
-                slots=state.slots.copy(),
-                free=state.free.copy(),
-                keys=np.array([derive(state.keys[0], _COPIES, self._copies)]),
-            )
-        )
+        twin._attach(state._replace(**{name: getattr(state, name).copy() for name in _OWN_ARRAYS}))
+        twin.state.keys[0] = derive(state.keys[0], _COPIES, self._copies)
         return twin
 
     def _action(self, action: Action) -> int:

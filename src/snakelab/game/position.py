@@ -10,6 +10,7 @@ from snakelab.jit import compiled, record_dtype
 
 NEVER = 2**60
 NONE = -1
+SOLID = -(2**31)
 
 
 class Ending(IntEnum):
@@ -65,7 +66,7 @@ class Position(NamedTuple):
     rules: Limits
     record: np.ndarray  # [1] the Snake: Numba can't return a tuple that holds a bare record
     ring: np.ndarray  # [power of two] the body's cells, from the head at `front` backwards
-    slots: np.ndarray  # [cell] its place in the ring, or for a free cell ~(its place in `free`)
+    slots: np.ndarray  # [cell] its place in the ring; ~(its place in `free`); or SOLID, as is one extra at the end
     free: np.ndarray  # [n] the cells that the snake is not on; kept only on a crowded board
 
     @property

@@ -35,6 +35,12 @@ def draw(key: int, counter: int, count: int) -> int:
     return branch(key, counter) % count
 
 
+@inlined
+def uniform(key: int, counter: int) -> float:
+    """From 0 up to 1."""
+    return (branch(key, counter) >> 10) / 2.0**53
+
+
 def derive(key: int, *counters: int) -> int:
     """`branch`, repeated, for Python callers."""
     with np.errstate(over="ignore"):

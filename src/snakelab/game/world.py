@@ -11,7 +11,7 @@ from snakelab.errors import InputError, unknown
 from snakelab.files import PathLike
 from snakelab.game.board import WALL, Board, read_map
 from snakelab.game.engine import Games, Starts
-from snakelab.game.position import NEVER, NONE, SNAKE, Limits
+from snakelab.game.position import NEVER, NONE, SNAKE, SOLID, Limits
 from snakelab.game.rules import RULE_SETS, Rules
 from snakelab.jit import scratch
 from snakelab.settings import changed
@@ -78,8 +78,9 @@ class World:
     def games(self, count: int) -> Games:
         """Room for `count` games, none of them begun."""
         board, rules = self.board, self.rules
-        slots = scratch((count, board.size), np.int32)
+        slots = scratch((count, board.size + 1), np.int32)
         slots[:] = NONE
+        slots[:, [*board.obstacles, board.size]] = SOLID
         limits = Limits(
             start_length=rules.start_length,
             ignores_reversal=rules.reversal == "ignored",

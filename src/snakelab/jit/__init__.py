@@ -30,7 +30,7 @@ Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-_KERNEL_SOURCES = ("jit/*.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py")
+_KERNEL_SOURCES = ("jit/*.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py", "envs/*.py", "training/*/*.py")
 _CACHE_LINE = 128
 
 
@@ -53,6 +53,11 @@ def kernel(function: Function) -> Function:
         dispatcher.enable_caching()
     numba.config.CACHE_DIR = users_folder
     return dispatcher
+
+
+def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
+    """A kernel for arguments of exactly these types. It skips the check of them, which takes microseconds."""
+    return function.compile(tuple(numba.typeof(example) for example in examples))
 
 
 def inlined(function: Function) -> Function:

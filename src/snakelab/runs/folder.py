@@ -4,7 +4,8 @@ import json
 import os
 import re
 import time
-from collections.abc import Iterator
+import zlib
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -15,7 +16,7 @@ from filelock import FileLock, Timeout
 
 from snakelab.agents.agent import Agent
 from snakelab.agents.file import decode_agent, encode_agent
-from snakelab.errors import InputError, blaming
+from snakelab.errors import InputError
 from snakelab.files import numbered, quoted, read_bytes, read_text, write_bytes, writing_to
 from snakelab.formats.population import Population
 from snakelab.settings import Format, Settings
@@ -29,6 +30,7 @@ class _Description(Settings):
     format: Format
     kind: Literal["checkpoint"]
     facts: dict[str, Any]
+    checksum: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +46,17 @@ class Checkpoint:
                 f"Its '{name}' doesn't fit recipe.toml. To train with other settings, start a run with --from."
             )
         return self.tensors[name]
+
+    def fill(self, arrays: Mapping[str, np.ndarray]) -> None:
+        for name, array in arrays.items():
+            array[...] = self.tensor(name, array.shape)
+
+    def checksum(self) -> int:
+        """Compiled code trusts the games that a checkpoint holds, so damage must not get that far."""
+        total = zlib.crc32(json.dumps(self.facts).encode())
+        for name in sorted(self.tensors):
+            total = zlib.crc32(np.ascontiguousarray(self.tensors[name]).view(np.uint8), total)
+        return total
 
 
 @dataclass(frozen=True)
@@ -85,6 +98,10 @@ class RunFolder:
     @property
     def best(self) -> Path:
         return self.path / "best.safetensors"
+
+    @property
+    def library_zip(self) -> Path:
+        return self.path / "best.zip"
 
     @property
     def checkpoint(self) -> Path:
@@ -129,8 +146,6 @@ class RunFolder:
         """The population of the last checkpoint, with the champion put first."""
         alone, checkpoint = Population.of(self.read_champion()), self.read_checkpoint()
         genes, tally = checkpoint.tensors.get("population", alone.genes), checkpoint.facts.get("trainer", {})
-        with blaming(self.checkpoint):
-            alone.layout.check(genes)
         if not np.array_equal(genes[0], alone.genes[0]):
             genes = np.concatenate([alone.genes, genes[:-1]])
         return replace(
@@ -192,12 +207,16 @@ class RunFolder:
                     file.unlink()
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
-        description = {"format": 1, "kind": "checkpoint", "facts": checkpoint.facts}
+        description = {"format": 1, "kind": "checkpoint", "facts": checkpoint.facts, "checksum": checkpoint.checksum()}
         write_bytes(self.checkpoint, pack(description, checkpoint.tensors))
 
     def read_checkpoint(self) -> Checkpoint:
         header, tensors = unpack(read_bytes(self.checkpoint, MAX_CHECKPOINT_BYTES), self.checkpoint)
-        return Checkpoint(_Description.parse(header, self.checkpoint).facts, tensors)
+        description = _Description.parse(header, self.checkpoint)
+        checkpoint = Checkpoint(description.facts, tensors)
+        if checkpoint.checksum() != description.checksum:
+            raise InputError(f"{self.checkpoint} is damaged. A new run can start --from {self.best}")
+        return checkpoint
 
 
 def _stride(round_: int, keep: int) -> int:

@@ -5,7 +5,7 @@ from functools import cache
 from importlib import import_module
 
 from snakelab import senses
-from snakelab.errors import unknown
+from snakelab.errors import InputError, unknown
 from snakelab.senses.sense import Sense
 
 USERS_SENSES: dict[str, Sense] = {}
@@ -21,8 +21,13 @@ def all_senses() -> dict[str, Sense]:
     return built_in_senses() | USERS_SENSES
 
 
-def find_sense(name: str) -> Sense:
+def find_sense(name: str, relative: bool = False) -> Sense:
+    """The sense of a name, such as `rays` or `window:5`, for an agent whose moves may be relative."""
     known = all_senses()
-    if name not in known:
+    family, _, radius = (name, "", "") if name in known else name.partition(":")
+    if family not in known:
         raise unknown("sense", name, known, "If it is your own, pass the file that defines it with --code.")
-    return known[name]
+    variant = known[family].variant
+    if radius and not (variant and radius.isdecimal() and len(radius) < 9):
+        raise InputError(f"{name[:80]!r} is not a sense. Only a window takes a radius, like window:5.")
+    return variant(int(radius) if radius else None, relative) if variant else known[family]

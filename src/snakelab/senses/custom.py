@@ -30,6 +30,7 @@ from snakelab.senses.sense import Assist, Fitted, Sense
 from snakelab.senses.view import VIEW_NAMES, view_of
 
 _COUNT_ONLY = -1
+_LARGEST = float(np.finfo(np.float32).max)
 
 
 def sense(
@@ -120,7 +121,8 @@ def _fitter(
             width = _count_inputs(World(board).games(1), address, np.empty(0, np.float32))
         if width == 0 or (inputs is not None and len(inputs) != width):
             raise InputError(f"The sense '{name}' returns {width} numbers, and needs {len(inputs or [1])}.")
-        return Fitted(Custom(address, width), inputs or [f"input {index}" for index in range(width)])
+        names = inputs or [f"input {index}" for index in range(width)]
+        return Fitted(Custom(address, width), names, bounds=(-_LARGEST, _LARGEST))
 
     return fit
 

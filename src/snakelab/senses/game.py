@@ -6,6 +6,7 @@ from snakelab.game.engine import Games
 from snakelab.game.match import Match
 from snakelab.jit import kernel
 from snakelab.senses.catalogue import find_sense
+from snakelab.senses.custom import blaming_users_sense
 from snakelab.senses.sense import Sensor
 
 
@@ -23,13 +24,14 @@ class Game(Match):
     1
     """
 
-    def observe(self, sense: str) -> np.ndarray:
-        """The inputs of a sense: one row, or a row for each action if the sense judges moves."""
-        found = find_sense(sense)
+    def observe(self, sense: str, *, relative: bool = False, flat: bool = True) -> np.ndarray:
+        """The inputs of a sense, as an environment with the same options gives them."""
+        found = find_sense(sense, relative)
         if found not in self.memories:
             fitted = found.fit(self.board)
             self.memories[found] = fitted, np.zeros(fitted.memory, np.int64)
         fitted, memory = self.memories[found]
-        out = np.empty((found.rows(self.board), len(fitted.names)), np.float32)
-        _observe(self.state, fitted.sensor, memory, out.ravel())
-        return out if found.per_move else out[0]
+        out = np.empty(found.shape(self.board, fitted, flat), np.float32)
+        with blaming_users_sense(sense):
+            _observe(self.state, fitted.sensor, memory, out.ravel())
+        return out

@@ -45,7 +45,7 @@ def _fit(board: Board) -> Fitted:
     lines = lines_of(board)
     farness = np.append(1, np.linspace(0, 1, max(board.shape))).astype(np.float32)
     first_input = np.array([3 * _ORDER.index(ray) for ray in COMPASS])
-    return Fitted(RayDistances(lines, first_input, farness), _NAMES, lines.words)
+    return Fitted(RayDistances(lines, first_input, farness), _NAMES, lines.words, bounds=(0, 1))
 
 
 SENSE = Sense("ray-distances", "The distance to wall, body and food along eight rays; the heading.", _fit)

@@ -1,8 +1,9 @@
 """What every sense provides."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Literal, NamedTuple, Protocol
+from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
@@ -25,6 +26,8 @@ class Fitted(NamedTuple):
     sensor: Sensor
     names: Sequence[str]  # of the inputs in one row
     memory: int = 0  # the 64-bit words that it keeps for each game
+    bounds: tuple[float, float] = (-1, 1)
+    shape: tuple[int, ...] = ()  # of a row, where it is more than a list
 
 
 @dataclass(frozen=True)
@@ -34,6 +37,30 @@ class Sense:
     fit: Callable[[Board], Fitted]
     per_move: bool = False  # one row of inputs for each action, not one for the position
     assist: Assist = "none"
+    variant: Callable[[int | None, bool], "Sense"] | None = None  # for a radius, and for relative moves
+    codes: tuple[int, ...] = ()  # if its inputs are 0 or 1: what each adds to the number of the state
 
-    def rows(self, board: Board) -> int:
-        return board.actions if self.per_move else 1
+    @property
+    def states(self) -> int:
+        """How many states the codes number, or 0."""
+        return 1 << max(self.codes).bit_length() if self.codes else 0
+
+    def shape(self, board: Board, fitted: Fitted, flat: bool = True) -> tuple[int, ...]:
+        """Of a whole observation."""
+        shape = (board.actions,) * self.per_move + (fitted.shape or (len(fitted.names),))
+        return (math.prod(shape),) if flat else shape
+
+
+@dataclass(frozen=True)
+class CellNames(Sequence[str]):
+    """A name for every cell in each of some planes, made only when it is asked for."""
+
+    board: Board
+    planes: tuple[str, ...]
+
+    def __len__(self) -> int:
+        return len(self.planes) * self.board.size
+
+    def __getitem__(self, index: Any) -> Any:
+        plane, cell = divmod(index, self.board.size)
+        return f"{self.planes[plane]} {self.board.coordinates(cell)}"

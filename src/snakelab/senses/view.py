@@ -49,7 +49,7 @@ class View(NamedTuple):
         return self.position.is_fatal(_below(action, self.actions))
 
     def is_body(self, cell: int) -> bool:
-        return cell != WALL and self.position.is_body(_below(cell, len(self.position.slots)))
+        return cell != WALL and self.position.is_body(_below(cell, len(self.position.board.neighbours)))
 
     def age(self, cell: int) -> int:
         """How far behind the head a cell of the body is, or -1 for any other cell."""

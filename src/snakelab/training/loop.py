@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable
+from contextlib import nullcontext
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -13,12 +14,15 @@ from snakelab.arena.arena import Arena
 from snakelab.errors import InputError, blaming
 from snakelab.files import write_bytes
 from snakelab.formats.population import Population
+from snakelab.formats.sb3_zip import with_agent
 from snakelab.game.position import Ending
 from snakelab.game.streams import Purpose, series
 from snakelab.runs.folder import Checkpoint, RunFolder
+from snakelab.senses.custom import blaming_users_sense
 from snakelab.settings import Settings
 from snakelab.training.budget import Budget, Spent, Timeline
 from snakelab.training.recipe import as_toml
+from snakelab.training.tensorboard import tensorboard_log
 from snakelab.training.trainer import Recipe
 
 CHECKPOINT_SECONDS = 10
@@ -36,14 +40,15 @@ class Interrupted(KeyboardInterrupt):
 
 
 class Champion(Settings):
-    """The best so far on the validation games: by mean score, and then by the fewest steps."""
+    """The best so far on the validation games: by merit, and then by the fewest steps."""
 
     mean_score: float
+    merit: float  # the mean score, with a win counting double
     mean_steps: float
     spent: dict[str, int]
 
     def beats(self, other: "Champion | None") -> bool:
-        return other is None or (self.mean_score, -self.mean_steps) > (other.mean_score, -other.mean_steps)
+        return other is None or (self.merit, -self.mean_steps) > (other.merit, -other.mean_steps)
 
 
 class Ledger(Settings):
@@ -89,6 +94,7 @@ class Training:
         recipe = self._recipe
         if not recipe.budget.limits and recipe.budget.target_score is None:
             raise InputError("The recipe has no budget. Give --generations, --episodes, --steps or --time.")
+        self._require_counted(recipe.budget)
         self._trainer.begin(start)
         saved = self._trainer.save()
         spent = {**self._trainer.spent, "seconds": 0}
@@ -103,6 +109,7 @@ class Training:
             self._trainer.restore(Checkpoint(ledger.trainer, checkpoint.tensors))
             if ledger.champion:
                 checkpoint.tensor("champion", self._blank.decider.genes.shape)
+        self._require_counted(self._recipe.budget.but(extension))
         for name, limit in extension.limits.items():
             if limit < ledger.spent[name] and limit != self._recipe.budget.limits.get(name):
                 raise InputError(
@@ -116,13 +123,19 @@ class Training:
         timeline = ledger.timeline.extended(self._recipe.budget, ledger.spent)
         self._moment = _Moment(ledger.model_copy(update={"timeline": timeline}), checkpoint.tensors)
 
+    def _require_counted(self, budget: Budget) -> None:
+        for name in budget.limits.keys() - {*self._trainer.spent, "seconds"}:
+            raise InputError(f"{self._recipe.name} has no {name}. Give --episodes, --steps or --time.")
+
     def run(self, folder: RunFolder, watcher: Watcher | None = None) -> None:
         """Train to the end of the budget. Whatever ends it sooner, the last whole round is saved."""
         try:
             try:
                 self._settle(folder)
                 write_bytes(folder.recipe, as_toml(self._recipe).encode())
-                self._train(folder, watcher)
+                logging = self._recipe.tensorboard
+                with tensorboard_log(folder, self._trainer.spent["steps"]) if logging else nullcontext() as log:
+                    self._train(folder, [each for each in (log, watcher) if each])
             finally:
                 self._settle(folder)
                 if not folder.recipe.exists():
@@ -130,7 +143,7 @@ class Training:
         except KeyboardInterrupt:
             raise Interrupted(folder) from None
 
-    def _train(self, folder: RunFolder, watcher: Watcher | None) -> None:
+    def _train(self, folder: RunFolder, watchers: list[Watcher]) -> None:
         saved_at = time.monotonic()
         zero = saved_at - self.ledger.spent["seconds"]
         while not self.ledger.finished:
@@ -138,7 +151,7 @@ class Training:
             if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 self._save(folder)
                 saved_at = time.monotonic()
-            if watcher:
+            for watcher in watchers:
                 watcher(row)
 
     def _round(self, folder: RunFolder, clock: Callable[[], float]) -> dict[str, Any]:
@@ -148,11 +161,16 @@ class Training:
             return ledger.timeline.at({**spent, "seconds": clock()})
 
         left = recipe.budget.limits.get(recipe.unit, np.inf) - trainer.spent[recipe.unit]
-        result = trainer.advance(int(min(recipe.validation.every, left)), fraction)
+        with blaming_users_sense(recipe.sense):
+            result = trainer.advance(int(min(recipe.validation.every, left)), fraction)
         games = self._arena.play(
             series(recipe.seed, Purpose.VALIDATION), recipe.validation.games, genomes=result.candidate[None]
         )
-        contender = Champion(mean_score=games.scores.mean(), mean_steps=games.steps.mean(), spent=trainer.spent)
+        won = games.endings == Ending.WON
+        merit = (games.scores * (1 + won)).mean()
+        contender = Champion(
+            mean_score=games.scores.mean(), merit=merit, mean_steps=games.steps.mean(), spent=trainer.spent
+        )
         wins = contender.beats(ledger.champion)
         champion = contender if wins or ledger.champion is None else ledger.champion
 
@@ -161,13 +179,14 @@ class Training:
             **spent,
             **result.metrics,
             "validation_score": contender.mean_score,
-            "validation_win_rate": float(np.mean(games.endings == Ending.WON)),
+            "validation_win_rate": float(won.mean()),
             "champion_score": champion.mean_score,
             "progress": recipe.budget.share(spent, ledger.timeline.since),
             **({"notice": result.notice} if result.notice else {}),
         }
         folder.add_champion(ledger.rounds + 1, self._agent(result.candidate, contender), recipe.keep)
         saved = trainer.save()
+        best = {"champion": result.candidate, "champion_zip": np.frombuffer(result.library_zip, np.uint8)}
         self._moment = _Moment(
             Ledger(
                 timeline=ledger.timeline,
@@ -177,7 +196,7 @@ class Training:
                 champion=champion,
                 trainer=saved.facts,
             ),
-            saved.tensors | {"champion": result.candidate if wins else self._moment.tensors["champion"]},
+            saved.tensors | (best if wins else {name: self._moment.tensors[name] for name in best}),
         )
         if wins:
             self._save_champion(folder)
@@ -190,7 +209,10 @@ class Training:
 
     def _save_champion(self, folder: RunFolder) -> None:
         if self.ledger.champion:
-            save_agent(self._agent(self._moment.tensors["champion"], self.ledger.champion), folder.best)
+            agent = self._agent(self._moment.tensors["champion"], self.ledger.champion)
+            save_agent(agent, folder.best)
+            if library_zip := self._moment.tensors["champion_zip"].tobytes():
+                write_bytes(folder.library_zip, with_agent(library_zip, agent))
 
     def _save(self, folder: RunFolder) -> None:
         folder.write_checkpoint(Checkpoint(self.ledger.model_dump(mode="json"), self._moment.tensors))

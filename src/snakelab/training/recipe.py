@@ -7,67 +7,93 @@ from typing import Any, Unpack
 
 import tomli_w
 
+from snakelab.agents.agent import Agent
 from snakelab.errors import InputError, blaming, unknown
 from snakelab.files import PathLike, read_text
-from snakelab.game.world import WorldOptions
+from snakelab.game.board import Board
+from snakelab.game.rules import Rules
+from snakelab.game.world import World, WorldOptions
 from snakelab.settings import changed
 from snakelab.training.genetic.trainer import GeneticRecipe
+from snakelab.training.ppo.trainer import PpoRecipe
+from snakelab.training.q_learning.trainer import QRecipe
+from snakelab.training.sb3 import Sb3Recipe
 from snakelab.training.trainer import Recipe
 
 MAX_RECIPE_BYTES = 32 * 2**20
-RECIPE_KINDS: dict[str, type[Recipe]] = {"genetic": GeneticRecipe}
+RECIPE_KINDS: dict[str, type[Recipe]] = {
+    "genetic": GeneticRecipe,
+    "q-learning": QRecipe,
+    "ppo": PpoRecipe,
+    "sb3": Sb3Recipe,
+}
+
+Draft = dict[str, Any]
+"""A recipe as it is written, which may leave values out."""
 
 
 def built_in_recipes() -> dict[str, Path]:
     return {file.stem: file for file in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
 
 
-def find_recipe(source: PathLike) -> Recipe:
-    """The recipe of a name, or of a TOML file."""
+def find_draft(source: PathLike) -> Draft:
+    """By a name, or from a TOML file."""
     known = built_in_recipes()
     if source in known:
-        return read_recipe(known[str(source)])
-    if Path(source).suffix or Path(source).is_file():
-        return read_recipe(Path(source))
-    raise unknown("recipe", str(source), known, "A TOML file will do too.")
+        return _read(known[str(source)])
+    if not (Path(source).suffix or Path(source).is_file()):
+        raise unknown("recipe", str(source), known, "A TOML file will do too.")
+    draft = _read(Path(source))
+    with blaming(source):
+        complete(draft)
+    return draft
 
 
-def read_recipe(path: Path) -> Recipe:
-    return _parse(_read_data(path), path)
+def find_recipe(source: PathLike) -> Recipe:
+    return complete(find_draft(source))
 
 
-def _read_data(path: Path) -> dict[str, Any]:
+def _read(path: Path) -> Draft:
     try:
-        data: dict[str, Any] = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
+        draft: Draft = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
     except (tomllib.TOMLDecodeError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
-    if "extends" not in data:
-        return data
-    name, known = str(data.pop("extends")), built_in_recipes()
+    if "extends" not in draft:
+        return draft
+    name, known = str(draft.pop("extends")), built_in_recipes()
     with blaming(path):
         if name not in known:
             raise unknown("recipe to extend", name, known)
-        base = _read_data(known[name]) | {"summary": ""}
-    for key, value in data.items():
-        merges = isinstance(value, dict) and isinstance(base.get(key), dict) and key != "budget"
-        base[key] = base[key] | value if merges else value
-    return base
+    return _over(_read(known[name]) | {"summary": ""}, draft)
 
 
-def _parse(data: Mapping[str, Any], source: object = "") -> Recipe:
-    trainer = data.get("trainer")
+def _over(base: Draft, draft: Draft) -> Draft:
+    """Groups are merged key by key, except that one budget replaces another."""
+    merged = base | draft
+    for key in base.keys() & draft.keys() - {"budget"}:
+        if isinstance(base[key], dict) and isinstance(draft[key], dict):
+            merged[key] = base[key] | draft[key]
+    return merged
+
+
+def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOptions]) -> Recipe:
+    """The recipe with another board or rules, any setting changed by its dotted key, and the rest filled in."""
+    changes = dict(options.get("set") or {})
+    of_world = {key: changes.pop(key) for key in list(changes) if key.split(".")[0] in ("board", "rules")}
+    board = draft.get("board", {})
+    written = World(
+        Board.parse({"shape": board} if isinstance(board, str) else board, prefix="board"),
+        Rules.parse(draft.get("rules", {}), prefix="rules"),
+    )
+    world = written.but(**(options | {"set": of_world}))
+    draft = changed(draft, changes) | {"board": world.board, "rules": world.rules}
+
+    trainer = draft.get("trainer")
     kind = str(trainer.get("kind", "genetic")) if isinstance(trainer, Mapping) else "genetic"
     if kind not in RECIPE_KINDS:
         raise unknown("trainer.kind", kind, RECIPE_KINDS)
-    return RECIPE_KINDS[kind].parse(data, source)
-
-
-def adjusted(recipe: Recipe, **options: Unpack[WorldOptions]) -> Recipe:
-    """The recipe with another board or rules, and with any setting changed by its dotted key."""
-    changes = dict(options.get("set") or {})
-    of_world = {key: changes.pop(key) for key in list(changes) if key.split(".")[0] in ("board", "rules")}
-    world = recipe.world.but(**(options | {"set": of_world}))
-    return _parse(changed(recipe.model_dump() | {"board": world.board, "rules": world.rules}, changes))
+    defaults = RECIPE_KINDS[kind].defaults(world.board, str(draft.get("sense", "")), start)
+    return RECIPE_KINDS[kind].parse(_over(defaults, draft))
 
 
 def as_toml(recipe: Recipe) -> str:

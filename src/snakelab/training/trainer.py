@@ -25,6 +25,7 @@ class Round(NamedTuple):
     candidate: np.ndarray  # the genes to validate
     metrics: dict[str, Any]
     notice: str = ""  # something that the user should hear of
+    library_zip: bytes = b""  # the candidate as Stable-Baselines3 saves it
 
 
 class Trainer(Protocol):
@@ -45,7 +46,9 @@ class Trainer(Protocol):
 
 class Validation(Settings):
     games: int = Field(200, ge=1, le=10**6, description="Games on which each round's best is judged for champion.")
-    every: int = Field(1, ge=1, le=10**12, description="Generations in a round.")
+    every: int = Field(
+        1, ge=1, le=10**12, description="Generations, episodes or steps in a round, as the trainer counts."
+    )
 
 
 class Recipe(Settings):
@@ -59,6 +62,7 @@ class Recipe(Settings):
     seed: int = Field(0, ge=0, le=MAX_SEED, description="Decides every random choice of the run.")
     start_from: str = Field("", description="An agent, population file or run to start from.")
     keep: int = Field(2500, ge=1, le=10**6, description="Rounds whose best is kept. Past that, every second one goes.")
+    tensorboard: bool = Field(False, description="Also write the metrics for TensorBoard, in the run folder.")
     sense: str = Field(description="What the snake sees.")
     board: Board = Field(default_factory=Board)
     rules: Rules = Field(default_factory=Rules)
@@ -68,6 +72,11 @@ class Recipe(Settings):
     @property
     def world(self) -> World:
         return World(self.board, self.rules)
+
+    @classmethod
+    def defaults(cls, board: Board, sense: str, start: Agent | None) -> dict[str, Any]:
+        """Values for whatever a recipe leaves out, given its board, any sense it names, and the agent it starts from."""
+        return {}
 
     def blank_agent(self) -> Agent:
         """An agent of the right shape, with genes of zero."""

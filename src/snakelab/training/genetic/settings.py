@@ -1,30 +1,14 @@
-"""The settings of the genetic trainer and of the networks that it breeds."""
+"""The settings of the genetic trainer."""
 
-from typing import Annotated, Literal, Self
+from typing import Literal, Self
 
 from pydantic import Field, model_validator
 
-from snakelab.agents.network import ActivationName, GeneOrder, Layer, Layout
 from snakelab.errors import InputError
-from snakelab.settings import Listed, Settings
+from snakelab.settings import Settings
 
 MAX_POPULATION_GENES = 250_000_000
 MAX_GAMES_PER_GENERATION = 50_000_000
-
-
-class NetworkSettings(Settings):
-    hidden: Annotated[tuple[Annotated[int, Field(ge=1, le=4096)], ...], Listed] = Field(
-        (20, 20), max_length=32, description="The sizes of the hidden layers: up to 32, of 1 to 4,096 units."
-    )
-    activation: ActivationName = Field("relu", description="Of the hidden layers. The output layer is linear.")
-    bias: bool = Field(True, description="Whether units have a bias.")
-    gene_order: GeneOrder = Field(
-        "by-output", description="Which weights are adjacent genes: those into one unit, or those out of one."
-    )
-
-    def layout(self, inputs: int, outputs: int) -> Layout:
-        hidden = [Layer(units=units, activation=self.activation, bias=self.bias) for units in self.hidden]
-        return Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs, bias=self.bias)), gene_order=self.gene_order)
 
 
 class GeneticSettings(Settings):

@@ -7,18 +7,17 @@ from pydantic import Field
 
 from snakelab.agents.agent import Agent
 from snakelab.agents.moves import Moves
-from snakelab.agents.network import MAX_GENES, Network
 from snakelab.arena.arena import Arena
-from snakelab.arena.report import count_endings
 from snakelab.errors import InputError
 from snakelab.formats.population import Population
 from snakelab.game.streams import Purpose, series
 from snakelab.runs.folder import Checkpoint
-from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
+from snakelab.training.episodes import game_metrics
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
 from snakelab.training.genetic.fitness import find_fitness
-from snakelab.training.genetic.settings import MAX_POPULATION_GENES, GeneticSettings, NetworkSettings
+from snakelab.training.genetic.settings import MAX_POPULATION_GENES, GeneticSettings
+from snakelab.training.networks import NetworkSettings, blank_network
 from snakelab.training.trainer import Fraction, Recipe, Round
 
 _SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
@@ -32,15 +31,13 @@ class GeneticRecipe(Recipe):
     trainer: GeneticSettings = Field(default_factory=GeneticSettings)
 
     def blank_agent(self) -> Agent:
-        sense = find_sense(self.sense)
-        outputs = 1 if sense.per_move else self.moves.options(self.board).shape[1]
-        layout = self.network.layout(len(sense.fit(self.board).names), outputs)
-        if layout.genes > MAX_GENES or layout.genes * self.trainer.population > MAX_POPULATION_GENES:
+        network = blank_network(self.network, self.sense, self.moves, self.board)
+        if network.layout.genes * self.trainer.population > MAX_POPULATION_GENES:
             raise InputError(
-                f"{self.trainer.population:,} networks of {layout.genes:,} genes are past the limits of "
-                f"{MAX_GENES:,} genes in a network and {MAX_POPULATION_GENES:,} in a population."
+                f"{self.trainer.population:,} networks of {network.layout.genes:,} genes are past the limit of "
+                f"{MAX_POPULATION_GENES:,} genes in a population."
             )
-        return Agent(self.name, Network(layout, np.zeros(layout.genes)), self.sense, self.moves, self.world)
+        return Agent(self.name, network, self.sense, self.moves, self.world)
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "GeneticTrainer":
         return GeneticTrainer(self, Population.of(agent), arena)
@@ -128,11 +125,9 @@ class GeneticTrainer:
             self._genes = breed(self._random(), settings, genes, fitness, size)
 
         metrics = {
-            "mean_score": float(outcomes.scores.mean()),
-            "max_score": int(outcomes.scores.max()),
+            **game_metrics(outcomes.scores, outcomes.endings),
             "mean_fitness": float(fitness.mean()),
             "max_fitness": float(fitness.max()),
-            "endings": count_endings(outcomes.endings),
         }
         return Round(genes[fitness.argmax()].copy(), metrics, notice)
 

@@ -1,0 +1,107 @@
+"""A batch of games as Python steps it: actions in, observations out."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any, Unpack
+
+import numpy as np
+
+from snakelab.agents.moves import Moves
+from snakelab.envs.batch import Batch, new_batch
+from snakelab.envs.rewards import Rewards
+from snakelab.errors import InputError, require_range
+from snakelab.game.position import Ending
+from snakelab.game.streams import MAX_SEED, Purpose, series
+from snakelab.game.world import World, WorldOptions
+from snakelab.jit import entry_point, kernel, scratch
+from snakelab.senses.catalogue import find_sense
+from snakelab.senses.game import Game
+
+REST, RESTART = -1, -2
+"""In place of a choice: only observe the game as it is, or begin the next."""
+
+ENDING_NAMES = np.array([ending.name.lower() if ending else None for ending in Ending], object)
+TERMINATES = np.array([ending in (Ending.WON, Ending.WALL, Ending.BODY) for ending in Ending])
+TRUNCATES = np.array([ending in (Ending.STARVED, Ending.STEP_LIMIT) for ending in Ending])
+
+
+@kernel
+def _step(batch: Batch, choices: np.ndarray, rewards: np.ndarray, masks: np.ndarray, observations: np.ndarray) -> None:
+    for i in range(len(choices)):
+        if choices[i] == RESTART:
+            batch.restart(i)
+            rewards[i] = 0
+        elif choices[i] != REST:
+            rewards[i] = batch.act(i, choices[i])
+        batch.sense(i, observations[i])
+        for choice in range(masks.shape[1]):
+            masks[i, choice] = batch.is_safe(i, choice)
+
+
+class EnvOptions(WorldOptions, total=False):
+    sense: str  # "window" by default
+    relative: bool  # the moves are left, ahead and right, and a window turns with the snake
+    rewards: Rewards | Mapping[str, float] | None
+    flat: bool  # False keeps an observation's own shape, such as planes × rows × columns
+
+
+class Stepper:
+    """Its arrays always describe the present games, and change in place."""
+
+    def __init__(self, count: int, **options: Unpack[EnvOptions]) -> None:
+        rest: dict[str, Any] = dict(options)
+        sense, moves = rest.pop("sense", "window"), Moves.parse({"relative": rest.pop("relative", False)})
+        rewards, flat = Rewards.parse(rest.pop("rewards", None) or {}, prefix="rewards"), rest.pop("flat", True)
+        self.world = World().but(**rest)
+        self.batch = batch = new_batch(self.world, count, sense, moves, rewards)
+        self.sense = find_sense(sense, moves.relative)
+        fitted = self.sense.fit(self.world.board)
+        self.bounds, self.shape = fitted.bounds, self.sense.shape(self.world.board, fitted, flat)
+        self.count, self.actions, self.width = count, batch.options.shape[1], int(np.prod(self.shape))
+
+        self.choices = scratch(count, np.int64)
+        self.rewards = scratch(count, np.float64)
+        self.masks = scratch((count, self.actions), np.bool_)
+        self.endings, self.scores, self.steps = (
+            batch.games.snakes[name][:, 0] for name in ("ending", "score", "steps")
+        )
+        self._arguments = batch, self.choices, self.rewards, self.masks
+        self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), np.float32))
+        batch.series[:] = np.random.default_rng().integers(MAX_SEED, size=count)
+
+    def seed(self, seeds: int | Sequence[int | None] | None, which: np.ndarray | None = None) -> None:
+        """One number seeds game i with that number plus i. None, or False in `which`, leaves a game's series alone."""
+        if seeds is None:
+            return
+        each = range(int(seeds), int(seeds) + self.count) if isinstance(seeds, int | np.integer) else seeds
+        if len(each) != self.count:
+            raise InputError(f"There are {self.count} games, and {len(each)} seeds.")
+        for i, seed in enumerate(each):
+            if seed is not None and (which is None or which[i]):
+                require_range("The seed", seed, 0, MAX_SEED)
+                self.batch.series[i], self.batch.numbers[i] = series(seed, Purpose.TRAINING), 0
+
+    def choose(self, actions: Any, count: int | None = None) -> np.ndarray:
+        """Check a user's actions."""
+        count, actions = self.count if count is None else count, np.asarray(actions)
+        if actions.shape != (count,) or actions.dtype.kind not in "iu":
+            raise InputError(
+                f"Expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}."
+            )
+        if actions.min() < 0 or actions.max() >= self.actions:
+            raise InputError(f"An action must be from 0 to {self.actions - 1}.")
+        return actions
+
+    def step(self) -> np.ndarray:
+        """Carry out `choices`, and return a new array of every game's observation."""
+        observations = np.empty((self.count, self.width), np.float32)
+        self._step(*self._arguments, observations)
+        return observations.reshape(self.count, *self.shape) if len(self.shape) > 1 else observations
+
+    def restart(self, which: np.ndarray | None = None) -> np.ndarray:
+        """Begin new games: all of them, or those of a mask."""
+        self.choices[:] = RESTART if which is None else np.where(which, RESTART, REST)
+        return self.step()
+
+    def game(self, i: int) -> Game:
+        """A copy of game `i`, to look at or to look ahead in."""
+        return Game.showing(self.world, self.batch.games, i).copy()

@@ -1,0 +1,83 @@
+"""`snakelab/Snake-v0`, many games in one compiled call."""
+
+from collections.abc import Sequence
+from typing import Any, Unpack
+
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from snakelab.envs.frames import METADATA, checked_mode, frame
+from snakelab.envs.single import spaces_of
+from snakelab.envs.stepper import ENDING_NAMES, RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
+
+
+class SnakeVectorEnv(VectorEnv):
+    """Game for game, it matches single environments under Gymnasium's SyncVectorEnv."""
+
+    metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (As in SnakeEnv.)
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        render_mode: str | None = None,
+        max_episode_steps: int | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        **options: Unpack[EnvOptions],
+    ) -> None:
+        if max_episode_steps is not None:
+            options["max_steps"] = min(options.get("max_steps") or max_episode_steps, max_episode_steps)
+        self.num_envs, self.render_mode = num_envs, checked_mode(render_mode)
+        self._mode = AutoresetMode(autoreset_mode)
+        self.metadata = {**METADATA, "autoreset_mode": self._mode}
+        self._stepper = Stepper(num_envs, **options)
+        self.single_observation_space, self.single_action_space = spaces_of(self._stepper)
+        self.observation_space = batch_space(self.single_observation_space, num_envs)
+        self.action_space = batch_space(self.single_action_space, num_envs)
+        self._begun = False
+
+    def reset(
+        self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[np.ndarray, dict[str, Any]]:
+        """`options={"reset_mask": mask}` begins only those games anew."""
+        stepper, mask = self._stepper, (options or {}).get("reset_mask")
+        if isinstance(seed, int):
+            super().reset(seed=seed)
+        if mask is not None and not self._begun:
+            raise ResetNeeded("The first reset must be of every game.")
+        stepper.seed(seed, mask)
+        self._begun = True
+        return stepper.restart(mask), self._info(np.ones(self.num_envs, bool) if mask is None else mask)
+
+    def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
+        stepper = self._stepper
+        if not self._begun or (self._mode is AutoresetMode.DISABLED and stepper.endings.any()):
+            raise ResetNeeded("Some games are over, or haven't begun. Call reset().")
+        stepper.choices[:] = stepper.choose(actions)
+        stepper.choices[stepper.endings != 0] = RESTART
+        observations = stepper.step()
+        rewards, endings, everyone = stepper.rewards.copy(), stepper.endings.copy(), np.ones(self.num_envs, bool)
+        info, ended = self._info(everyone), endings != 0
+        if ended.any():
+            info |= {"ending": ENDING_NAMES[endings], "_ending": ended.copy()}
+            if self._mode is AutoresetMode.SAME_STEP:
+                last = np.full(self.num_envs, None, object)
+                for i in np.flatnonzero(ended):
+                    last[i] = observations[i].copy()
+                info |= {"_score": ended.copy(), "_action_mask": ended.copy()}
+                final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended}
+                observations = stepper.restart(ended)
+                info = self._info(everyone) | final
+        return observations, rewards, TERMINATES[endings], TRUNCATES[endings], info
+
+    def _info(self, present: np.ndarray) -> dict[str, Any]:
+        scores, masks = self._stepper.scores.copy(), self._stepper.masks.astype(np.int8)
+        return {"score": scores, "_score": present.copy(), "action_mask": masks, "_action_mask": present.copy()}
+
+    def action_masks(self) -> np.ndarray:
+        return self._stepper.masks.copy()
+
+    def render(self) -> Any:
+        mode = self.render_mode
+        return tuple(frame(self._stepper.game(i), mode) for i in range(self.num_envs)) if mode else None

@@ -1,0 +1,78 @@
+"""The clipped update, in JAX, on a GPU where there is one."""
+
+from collections.abc import Callable
+from functools import lru_cache
+from typing import Any
+
+from snakelab.agents.network import Layout
+from snakelab.errors import InputError
+from snakelab.training.ppo.rollout import Rollout
+from snakelab.training.ppo.settings import PpoSettings
+
+try:
+    import jax
+    import jax.numpy as jnp
+    import optax
+except ImportError as error:
+    raise InputError("The ppo trainer needs JAX, which has no build for Intel Macs or for Windows on Arm.") from error
+
+Parameters = dict[str, Any]
+
+_ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"relu": jax.nn.relu, "tanh": jnp.tanh, "linear": lambda x: x}
+MAX_GRADIENT_NORM = 0.5
+_optimiser = optax.chain(optax.clip_by_global_norm(MAX_GRADIENT_NORM), optax.scale_by_adam(eps=1e-5))
+
+
+def forward(layout: Layout, parameters: Parameters, inputs: Any) -> Any:
+    """Logits, then the value. This is the one copy of the compiled forward pass."""
+    for index, layer in enumerate(layout.layers):
+        sums = inputs @ parameters[f"{index}.weight"].T + parameters[f"{index}.bias"]
+        inputs = _ACTIVATIONS[layer.activation](sums)
+    return inputs
+
+
+def new_state(parameters: Parameters) -> tuple[list[Any], Any]:
+    """The parameters with a fresh optimiser, as a flat list of arrays, and the structure that they go in."""
+    return jax.tree.flatten((parameters, _optimiser.init(parameters)))
+
+
+@lru_cache(maxsize=4)
+def updater(layout: Layout, settings: PpoSettings, structure: Any) -> Callable[..., Any]:
+    """A function (state, rollout, minibatches, remaining) -> (state, metrics).
+
+    `minibatches` has a row of row numbers for each step, and `remaining` scales the learning rate and the entropy.
+    """
+
+    def loss(parameters: Parameters, sample: Rollout, entropy_weight: Any) -> tuple[Any, dict[str, Any]]:
+        outputs = forward(layout, parameters, sample.observations)
+        log_chances = jax.nn.log_softmax(outputs[:, :-1] + sample.penalties)
+        taken = jax.nn.one_hot(sample.choices, log_chances.shape[1])
+        log_ratio = (log_chances * taken).sum(axis=1) - sample.log_chances
+        ratio = jnp.exp(log_ratio)
+        advantages = (sample.advantages - sample.advantages.mean()) / (sample.advantages.std() + 1e-8)
+
+        clipped = ratio.clip(1 - settings.clip, 1 + settings.clip)
+        policy_loss = -jnp.minimum(ratio * advantages, clipped * advantages).mean()
+        value_loss = jnp.square(outputs[:, -1] * settings.value_scale - (sample.values + sample.advantages)).mean()
+        entropy = -(jnp.exp(log_chances) * log_chances).sum(axis=1).mean()
+        return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, {
+            "policy_loss": policy_loss,
+            "value_loss": value_loss,
+            "entropy": entropy,
+            "approx_kl": (ratio - 1 - log_ratio).mean(),
+            "clip_fraction": (clipped != ratio).mean(),
+        }
+
+    def update(state: list[Any], rollout: Rollout, minibatches: Any, remaining: Any) -> tuple[list[Any], Any]:
+        def descend(state: Any, rows: Any) -> tuple[Any, dict[str, Any]]:
+            parameters, moments = state
+            sample = jax.tree.map(lambda column: column.at[rows].get(mode="promise_in_bounds"), rollout)
+            gradients, metrics = jax.grad(loss, has_aux=True)(parameters, sample, settings.entropy * remaining)
+            steps, moments = _optimiser.update(gradients, moments)
+            rate = settings.learning_rate * remaining
+            return (jax.tree.map(lambda value, step: value - rate * step, parameters, steps), moments), metrics
+
+        state, metrics = jax.lax.scan(descend, jax.tree.unflatten(structure, state), minibatches)
+        return jax.tree.leaves(state), jax.tree.map(jnp.mean, metrics)
+
+    return jax.jit(update)

@@ -1,0 +1,1 @@
+"""One-step Q-learning with a table (Watkins, 1989)."""

@@ -1,0 +1,117 @@
+"""The Q-learning trainer, which goes by episodes or by single moves."""
+
+from typing import ClassVar, Literal
+
+import numpy as np
+from pydantic import Field
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.moves import Moves
+from snakelab.agents.table import Table
+from snakelab.arena.arena import Arena
+from snakelab.envs.batch import new_batch, state_of
+from snakelab.envs.rewards import Rewards
+from snakelab.errors import InputError
+from snakelab.formats.population import Population
+from snakelab.game.streams import Purpose, series
+from snakelab.runs.folder import Checkpoint
+from snakelab.senses.catalogue import find_sense
+from snakelab.settings import Settings
+from snakelab.training.episodes import game_metrics
+from snakelab.training.q_learning.learning import Learner, learn
+from snakelab.training.trainer import Fraction, Recipe, Round
+
+_MOVES_AT_ONCE = 1_000_000  # Ctrl-C waits for the kernel.
+
+
+class QSettings(Settings):
+    kind: Literal["q-learning"] = "q-learning"
+    learning_rate: float = Field(0.01, ge=0, le=1, description="How far each move shifts a score toward what followed.")
+    discount: float = Field(0.9, ge=0, le=1, description="How much the next move's best score counts.")
+    epsilon_start: float = Field(0.9, ge=0, le=1, description="The chance of a random move at the start.")
+    epsilon_end: float = Field(
+        0, ge=0, le=1, description="That chance at the end of the budget. It falls in a straight line."
+    )
+
+
+class QRecipe(Recipe):
+    unit: ClassVar[str] = "episodes"
+
+    moves: Moves = Field(default_factory=Moves)
+    rewards: Rewards = Field(default_factory=Rewards)
+    trainer: QSettings = Field(default_factory=QSettings)
+
+    def blank_agent(self) -> Agent:
+        if self.moves.relative or self.moves.exclude != "nothing":
+            raise InputError("A table's states don't show the heading, so its moves can't be relative or excluded.")
+        table = Table.empty(find_sense(self.sense), self.board.actions)
+        return Agent(self.name, table, self.sense, self.moves, self.world)
+
+    def new_trainer(self, agent: Agent, arena: Arena) -> "QTrainer":
+        return QTrainer(self, agent)
+
+
+class QTrainer:
+    def __init__(self, recipe: QRecipe, blank: Agent) -> None:
+        self._settings, self._blank = recipe.trainer, blank
+        self.batch = new_batch(recipe.world, 1, recipe.sense, recipe.moves, recipe.rewards)
+        self.batch.series[0] = series(recipe.seed, Purpose.TRAINING)
+        sense = find_sense(recipe.sense)
+        self.learner = Learner(
+            table=np.zeros((sense.states, recipe.board.actions)),
+            visits=np.zeros(sense.states, np.int64),
+            codes=np.array(sense.codes),
+            inputs=np.zeros(len(sense.codes), np.float32),
+            learning_rate=float(self._settings.learning_rate),
+            discount=float(self._settings.discount),
+        )
+        self._snake = self.batch.games.snakes[0, 0]
+        self._arrays = {"table": self.learner.table, "visits": self.learner.visits, **state_of(self.batch)}
+        self.spent = {"episodes": 0, "steps": 0}
+        self.epsilon = self._settings.epsilon_start
+        self._finished: list[tuple[int, int, float]] = []  # score, ending and return, since the last round
+
+    def begin(self, start: Population | None) -> None:
+        if start is not None:
+            agent = start.champion
+            if not isinstance(agent.decider, Table) or (agent.sense, agent.moves) != (
+                self._blank.sense,
+                self._blank.moves,
+            ):
+                raise InputError(f"The recipe needs a table with its own sense and moves, which {agent.name} isn't.")
+            agent.player(self._blank.world.board)
+            self.learner.table[:] = agent.decider.rows
+            self.learner.visits[:] = agent.decider.rows.any(axis=1)
+
+    def move(self, count: int, fraction: Fraction) -> None:
+        """Make and learn from up to `count` moves, stopping early at the end of an episode."""
+        settings, snake = self._settings, self._snake
+        if snake["ending"] or not snake["length"]:
+            self.epsilon = settings.epsilon_start + (settings.epsilon_end - settings.epsilon_start) * fraction(
+                self.spent
+            )
+        made = learn(self.batch, self.learner, float(self.epsilon), count)
+        self.spent = {"episodes": self.spent["episodes"] + bool(snake["ending"]), "steps": self.spent["steps"] + made}
+        if snake["ending"]:
+            self._finished.append((snake["score"], snake["ending"], self.batch.returns[0]))
+
+    def advance(self, count: int, fraction: Fraction) -> Round:
+        goal = self.spent["episodes"] + count
+        while self.spent["episodes"] < goal:
+            self.move(_MOVES_AT_ONCE, fraction)
+        scores, endings, returns = np.array(self._finished).T
+        self._finished = []
+        metrics = {
+            **game_metrics(scores, endings.astype(int)),
+            "mean_return": float(returns.mean()),
+            "epsilon": self.epsilon,
+            "states_visited": int(np.count_nonzero(self.learner.visits)),
+        }
+        return Round(self.learner.table.flatten(), metrics)
+
+    def save(self) -> Checkpoint:
+        return Checkpoint({**self.spent}, {name: array.copy() for name, array in self._arrays.items()})
+
+    def restore(self, checkpoint: Checkpoint) -> None:
+        checkpoint.fill(self._arrays)
+        self.spent = {name: checkpoint.facts[name] for name in self.spent}
