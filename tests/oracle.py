@@ -66,9 +66,9 @@ class Oracle:
         elif self.steps == self.max_steps or (self.rules == "compact" and self.steps >= 200 + 13 * self.score):
             self.ending = "step_limit"
 
-    def offset(self, cell):
-        """From a cell to the food."""
-        straight = [b - a for a, b in zip(cell, self.food, strict=True)]
+    def offset(self, cell, to=None):
+        """From a cell to the food, or to another."""
+        straight = [b - a for a, b in zip(cell, to or self.food, strict=True)]
         if not self.wrap:
             return straight
         return [min(d % side, d % side - side, key=abs) for d, side in zip(straight, self.shape, strict=True)]
@@ -114,3 +114,48 @@ class Oracle:
             gain = math.hypot(*self.offset(self.body[0])) - math.hypot(*self.offset(after))
             rows.append([gain, content((-column, row)), content((row, column)), content((column, -row))])
         return rows
+
+    def cells(self):
+        return itertools.product(*map(range, self.shape))
+
+    def sense_grid(self):
+        values = {self.food: -1} | {cell: age for age, cell in enumerate(self.body, 1)}
+        return [values.get(cell, 0 if cell in self.open else -2) for cell in self.cells()]
+
+    def sense_planes(self):
+        ages = {cell: 1 - age / len(self.body) for age, cell in enumerate(self.body)}
+        return [
+            [cell in ages or cell not in self.open for cell in self.cells()],
+            *([cell == one for cell in self.cells()] for one in (self.body[0], self.body[-1], self.food)),
+            [ages.get(cell, 0) for cell in self.cells()],
+        ]
+
+    def sense_danger(self):
+        signs = tuple((d > 0) - (d < 0) for d in self.offset(self.body[0]))
+        beside = [self.beyond(self.body[0], way) for way in (LEFT, UP, RIGHT, DOWN)]
+        return [signs == way for way in RAYS.values()] + [c not in self.open or c in self.body for c in beside]
+
+    def sense_window(self, radius, relative):
+        n, head = len(self.shape), self.body[0]
+        row, column = self.heading[:2]
+        axes = [(-row, -column), (column, -row)] if relative else [self.direction(axis) for axis in range(n)]
+        blocked, second = [], []
+        for offset in itertools.product(range(-radius, radius + 1), repeat=n):
+            if any(offset) and (n == 2 or sum(map(abs, offset)) <= radius):
+                cell = self.beyond(
+                    head, [sum(d * axis[i] for d, axis in zip(offset, axes, strict=True)) for i in range(n)]
+                )
+                blocked.append(cell not in self.open or cell in self.body)
+                moves_left = len(self.body) - self.body.index(cell) if cell in self.body else None
+                second.append(4 / (moves_left + 3) if moves_left else -(cell == self.food))
+
+        rest, food_sum, place_sum = [], 0, 0
+        for direction in axes:
+            axis, sign = [abs(d) for d in direction].index(1), sum(direction)
+            last = self.shape[axis] - 1
+            food, tail = (sign * self.offset(head, to)[axis] for to in (self.food, self.body[-1]))
+            place = head[axis] if sign > 0 else last - head[axis]
+            rest += [food / last, (food > 0) - (food < 0), food % 2, tail / last, 2 * place / last - 1, place % 2]
+            food_sum, place_sum = food_sum + food, place_sum + place
+        rest += [food_sum % 2, place_sum % 2, len(self.body) / len(self.open), min(self.hunger / 4 / len(self.open), 1)]
+        return blocked + second + rest + ([] if relative else [self.direction(a) == self.heading for a in range(2 * n)])

@@ -16,8 +16,9 @@ EVAL_KEYS = {
 
 
 def test_help_loads_nothing_heavy():
-    script = "import sys, snakelab.cli; print(*{'numpy', 'numba', 'pydantic', 'matplotlib', 'jax'} & set(sys.modules))"
-    assert subprocess.check_output([sys.executable, "-c", script], text=True).strip() == ""
+    script = "import sys, snakelab.cli; print(*sys.modules)"
+    loaded = set(subprocess.check_output([sys.executable, "-c", script], text=True).split())
+    assert loaded & {"typer", "numpy", "numba", "pydantic", "matplotlib", "jax", "gymnasium"} == {"typer"}
 
 
 def test_train_and_resume(cli):
@@ -136,6 +137,14 @@ def bad_files(small_runs):
         ("train broken.toml", "not valid TOML"),
         ("train rays --code broken.py", "broken.py, line 2: ZeroDivisionError"),
         ("train rays --out .", "not empty"),
+        ("train ppo --generations 5", "ppo has no generations"),
+        ("train ppo --set trainer.minibatch=1000", "must divide"),
+        ("train ppo --set rewards.fod=2", "Did you mean 'food'?"),
+        ("train ppo --set sense=window:99", "radius must be from 1 to 15"),
+        ("train ppo --board 4x4x4 --set moves.relative=true", "2-D"),
+        ("train q-table --set sense=rays", "states that can be counted"),
+        ("train q-table --from rays.json", "needs a table"),
+        ("train sb3-ppo --set trainer.options.gama=0.9", "Did you mean 'gamma'?"),
         ("resume nowhere", "doesn't exist"),
         ("eval gredy", "Did you mean 'greedy'?"),
         ("eval missing.json", "No such file"),

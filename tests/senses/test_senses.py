@@ -9,14 +9,14 @@ from worlds import games, side_by_side
 from snakelab import Game, load
 from snakelab.game.board import DOWN, LEFT, RIGHT, UP
 
-SENSES = ["rays", "ray-distances", "neighbours"]
+SENSES = ["rays", "ray-distances", "neighbours", "danger"]
 
 
 def check(game, sense, every=1):
     for oracle in side_by_side(game, "hungry", limit=500):
         if game.steps % every == 0 and game.food:
             expected = getattr(oracle, f"sense_{sense.replace('-', '_')}")()
-            np.testing.assert_allclose(game.observe(sense, flat=False), np.array(expected, float), atol=1e-6)
+            np.testing.assert_allclose(game.observe(sense), np.ravel(expected).astype(float), atol=1e-6)
 
 
 @pytest.mark.parametrize("sense", SENSES)
@@ -24,6 +24,24 @@ def check(game, sense, every=1):
 @given(game=games(dimensions=(2, 2), longest=9), every=st.sampled_from([1, 1, 3]))
 def test_agrees_with_the_oracle(sense, game, every):
     check(game, sense, every)
+
+
+@pytest.mark.parametrize("sense", ["grid", "planes"])
+@given(game=games(dimensions=(2, 4)))
+def test_whole_boards_agree_with_the_oracle(sense, game):
+    check(game, sense, every=5)
+    assert game.observe(sense, flat=False).shape[-game.board.dimensions :] == game.board.shape
+
+
+@settings(max_examples=200)
+@given(games(dimensions=(2, 2), longest=12) | games(dimensions=(3, 5)), st.integers(1, 3), st.booleans())
+def test_the_window_agrees_with_the_oracle(game, radius, relative):
+    flat = game.board.dimensions == 2
+    radius, relative = radius if game.board.dimensions < 5 else 1, relative and flat
+    for oracle in side_by_side(game, "hungry", limit=150):
+        if game.food and (flat or game.steps % 10 == 0):
+            seen = game.observe(f"window:{radius}", relative=relative)
+            np.testing.assert_allclose(seen, np.array(oracle.sense_window(radius, relative), float), atol=1e-6)
 
 
 @pytest.mark.parametrize("wrap", [False, True])

@@ -4,6 +4,7 @@ from statistics import median
 
 import numpy as np
 import pytest
+from run_folders import contents, stop_at
 
 import snakelab
 from snakelab import InputError
@@ -13,25 +14,6 @@ from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget, Timeline
 
 SMALL = {"trainer.population": 40, "validation.games": 20}
-
-
-def contents(path):
-    """Everything in a run folder but its timings."""
-    run = snakelab.open_run(path)
-    agents = [run.folder.best, *run.folder.champions().values()]
-    return (
-        {file.name: file.read_bytes() for file in agents},
-        [{key: value for key, value in row.items() if key not in ("seconds", "progress")} for row in run.metrics],
-        {name: tensor.tobytes() for name, tensor in run.folder.read_checkpoint().tensors.items()},
-    )
-
-
-def stop_at(generation):
-    def watcher(row):
-        if row["generations"] == generation:
-            raise KeyboardInterrupt
-
-    return watcher
 
 
 @pytest.mark.parametrize("recipe", ["rays", "compact", "move-scorer", "rays-tuned"])
@@ -205,3 +187,13 @@ def test_move_scorer_learns():
 def test_rays_and_compact_learn():
     assert snakelab.evaluate(snakelab.train("rays", target_score=6)).mean_score > 5
     assert snakelab.evaluate(snakelab.train("compact", target_score=12)).mean_score > 10
+
+
+def test_a_damaged_checkpoint_is_refused():
+    run = snakelab.train("move-scorer", generations=2)
+    data = bytearray(run.folder.checkpoint.read_bytes())
+    data[-5] ^= 1
+    run.folder.checkpoint.write_bytes(data)
+    with pytest.raises(InputError, match="damaged"):
+        snakelab.resume(run, generations=3)
+    assert run.folder.checkpoint.read_bytes() == data

@@ -32,6 +32,14 @@ class Activation(IntEnum):
     THRESHOLD = 3
 
 
+class Sparsity(IntEnum):
+    """The blocks of a wide layer skip the inputs that are zero, which after a ReLU is most of them."""
+
+    DENSE = 0
+    LISTS = 1  # the layer's first block, which lists the other inputs
+    FOLLOWS = 2
+
+
 class Block:
     """Adjacent units of one layer. Its table has a row of biases, one of thresholds, and one for each input."""
 
@@ -42,6 +50,7 @@ class Block:
     inputs: int  # rounded up to UNROLL, with weights of zero
     target: int  # where its outputs go in the values
     activation: int
+    sparsity: int
 
 
 BLOCK = record_dtype(Block)
@@ -52,6 +61,7 @@ class Dense(NamedTuple):
     blocks: np.ndarray  # [n] in the order of the layers
     tables: np.ndarray
     places: np.ndarray  # [gene] its place in the tables
+    live: np.ndarray  # [n] see Sparsity
     outputs: int  # where the last layer's outputs start in the values
 
     def adopt(self, genes: np.ndarray) -> None:
@@ -59,28 +69,55 @@ class Dense(NamedTuple):
             self.tables[self.places[gene]] = genes[gene]
 
     def judge(self, game: Position, values: np.ndarray, row: int) -> int:
+        live = 0
         for index in range(len(self.blocks)):
             block = self.blocks[index]
-            if block.width == WIDE:
-                _fire(wide(), block, self.tables, values, row)
+            source = block.source + block.senses * row
+            if block.width != WIDE:
+                _fire(narrow(), block, self.tables, values, source, None, block.inputs)
+            elif block.sparsity == Sparsity.DENSE.value:
+                _fire(wide(), block, self.tables, values, source, None, block.inputs)
             else:
-                _fire(narrow(), block, self.tables, values, row)
+                if block.sparsity == Sparsity.LISTS.value:
+                    live = _list_live(values, source, block.inputs, self.live)
+                _fire(wide(), block, self.tables, values, source, self.live, live)
         return self.outputs
 
 
 @inlined
-def _fire(zero: Lanes, block: Block, tables: np.ndarray, values: np.ndarray, row: int) -> None:
+def _list_live(values: np.ndarray, source: int, inputs: int, live: np.ndarray) -> int:
+    """List the inputs that aren't zero, padded with the last, whose weights are. Returns how many."""
+    count = 0
+    for index in range(inputs):
+        live[count] = index
+        count += values[source + index] != 0
+    for spare in range(UNROLL):
+        live[count + spare] = inputs - 1
+    return count
+
+
+@inlined
+def _term(
+    total: Lanes, tables: np.ndarray, rows: int, values: np.ndarray, source: int, live: np.ndarray | None, n: int
+) -> Lanes:
+    index = n if live is None else live[n]
+    return multiply_add(spread(total, values, source + index), load(total, tables, rows + index * width(total)), total)
+
+
+@inlined
+def _fire(
+    zero: Lanes, block: Block, tables: np.ndarray, values: np.ndarray, source: int, live: np.ndarray | None, count: int
+) -> None:
     lanes = width(zero)
-    source, at = block.source + block.senses * row, block.table + FIRST_WEIGHT_ROW * lanes
-    end = source + block.inputs
+    rows = block.table + FIRST_WEIGHT_ROW * lanes
     # Three sums, because each addition would otherwise wait for the one before.
     a, b, c = load(zero, tables, block.table + BIAS_ROW * lanes), zero, zero
-    while source < end:
-        a = multiply_add(spread(zero, values, source), load(zero, tables, at), a)
-        b = multiply_add(spread(zero, values, source + 1), load(zero, tables, at + lanes), b)
-        c = multiply_add(spread(zero, values, source + 2), load(zero, tables, at + 2 * lanes), c)
-        source += UNROLL
-        at += UNROLL * lanes
+    n = 0
+    while n < count:
+        a = _term(a, tables, rows, values, source, live, n)
+        b = _term(b, tables, rows, values, source, live, n + 1)
+        c = _term(c, tables, rows, values, source, live, n + 2)
+        n += UNROLL
     total = a + b + c
     if block.activation == Activation.TANH.value:
         total = _tanh(total)

@@ -9,7 +9,7 @@ from typing import Literal, Self
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense
+from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense, Sparsity
 from snakelab.agents.lanes import NARROW, WIDE
 from snakelab.agents.player import Needs
 from snakelab.errors import InputError
@@ -120,7 +120,9 @@ class Network:
         if self.outputs != needs.outputs:
             raise InputError(f"Its network has {self.outputs} outputs, and {needs.outputs} are needed.")
         dense, values = _plan(self.layout, needs.observed)
-        return dense._replace(tables=scratch(len(dense.tables), np.float32)), values
+        return dense._replace(
+            tables=scratch(len(dense.tables), np.float32), live=scratch(values + UNROLL, np.int32)
+        ), values
 
 
 def _round_up(count: int, multiple: int) -> int:
@@ -135,11 +137,13 @@ def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
     blocks = []
     table, source, target = 0, 0, _round_up(observed + UNROLL, NARROW)
     for index, (inputs, layer) in enumerate(zip(layout.sizes, layout.layers, strict=False)):
-        padded, activation = _round_up(inputs, UNROLL), Activation[layer.activation.upper()]
+        sparse = layer.units > WIDE
+        padded, activation = _round_up(inputs + sparse, UNROLL), Activation[layer.activation.upper()]
         for first in range(0, layer.units, WIDE):
             units = min(layer.units - first, WIDE)
             width, columns = _round_up(units, NARROW), table + np.arange(units)
-            blocks.append((width, table, source, index == 0, padded, target + first, activation))
+            sparsity = Sparsity.DENSE if not sparse else Sparsity.FOLLOWS if first else Sparsity.LISTS
+            blocks.append((width, table, source, index == 0, padded, target + first, activation, sparsity))
             rows: dict[str, np.ndarray | int] = {
                 "weight": FIRST_WEIGHT_ROW + np.arange(inputs),
                 "bias": BIAS_ROW,
@@ -150,4 +154,4 @@ def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
                     tensors[f"{index}.{part}"][first : first + units] = np.add.outer(columns, row * width)
             table += (FIRST_WEIGHT_ROW + padded) * width
         source, target = target, target + _round_up(layer.units + UNROLL, NARROW)
-    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, source), target
+    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, np.empty(0), source), target

@@ -97,8 +97,8 @@ def prepare(
     named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
     rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
-    start = start_from or rest["set"].get("start_from") or draft.get("start_from")
-    found = complete(draft, load(start if isinstance(start, Agent) else str(start)) if start else None, **rest)
+    start = start_from or str(rest["set"].get("start_from") or draft.get("start_from", ""))
+    found = complete(draft, load(start) if start else None, **rest)
     return found.model_copy(update={"budget": found.budget.but(budget)})
 
 

@@ -72,7 +72,7 @@ def _show(positions: "Iterator[Match]", title: str, speed: float) -> None:
     with Live(BoardView(game, title), console=results, auto_refresh=False, transient=True) as live:
         due = drawn = time.monotonic()
         for game in positions:
-            due += 1 / speed
+            due = max(due + 1 / speed, time.monotonic() - _FRAME_SECONDS)  # A delay is not made up for.
             if results.is_terminal and max(due, time.monotonic()) - drawn >= _FRAME_SECONDS:
                 time.sleep(max(due - time.monotonic(), 0))
                 drawn = time.monotonic()

@@ -1,6 +1,7 @@
 """What the environments' `render` returns."""
 
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -12,7 +13,7 @@ from snakelab.render.picture import Painter
 from snakelab.render.words import status
 
 RENDER_MODES = ["ansi", "rgb_array"]
-METADATA = {"render_modes": RENDER_MODES, "render_fps": 10}
+METADATA: dict[str, Any] = {"render_modes": RENDER_MODES, "render_fps": 10}
 
 
 def checked_mode(mode: str | None) -> str | None:

@@ -20,10 +20,10 @@ def move(game: Position, action: int) -> bool:
     snake.ending = game.collision(action)
     snake.heading = action
     snake.steps += 1
-    snake.hunger += 1
     if snake.ending != Ending.PLAYING.value:
         return False
 
+    snake.hunger += 1
     snake.clock += 1
     snake.vacated = NONE
     target = game.board.neighbours[snake.head, action]

@@ -55,7 +55,7 @@ class Checkpoint:
         """Compiled code trusts the games that a checkpoint holds, so damage must not get that far."""
         total = zlib.crc32(json.dumps(self.facts).encode())
         for name in sorted(self.tensors):
-            total = zlib.crc32(np.ascontiguousarray(self.tensors[name]).view(np.uint8), total)
+            total = zlib.crc32(np.ascontiguousarray(self.tensors[name]).data, total)
         return total
 
 

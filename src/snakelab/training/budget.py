@@ -13,6 +13,7 @@ Spent = Mapping[str, float]
 """What a run has used so far, under the names of the budget's limits."""
 
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
+_NEARLY_DONE = 0.999  # A fraction of 1 tells a trainer that the budget is spent.
 _MOST = 10**15
 
 
@@ -73,4 +74,4 @@ class Timeline(Settings):
     def extended(self, budget: Budget, spent: Spent) -> "Timeline":
         if budget.limits == self.budget.limits:
             return self.model_copy(update={"budget": budget})
-        return Timeline(budget=budget, fraction=self.at(spent), since=dict(spent))
+        return Timeline(budget=budget, fraction=min(self.at(spent), _NEARLY_DONE), since=dict(spent))

@@ -105,7 +105,8 @@ class Sb3Trainer:
                 self._model.q_net_target.load_state_dict(self._model.q_net.state_dict())
 
     def advance(self, count: int, fraction: Fraction) -> Round:
-        model, finished = self._model, []
+        model = self._model
+        finished: list[dict[str, Any]] = []
 
         def note_games(variables: dict[str, Any], _: Any) -> bool:
             finished.extend(info for info in variables["infos"] if "episode" in info)
@@ -121,8 +122,8 @@ class Sb3Trainer:
         model.learn(count, note_games, reset_num_timesteps=False, log_interval=None)
         del model._update_current_progress_remaining
 
-        scores = np.array([info["score"] for info in finished], int)
-        endings = np.array([ENDINGS[info["ending"]] for info in finished], int)
+        scores = np.array([info["score"] for info in finished], np.int64)
+        endings = np.array([ENDINGS[info["ending"]] for info in finished], np.int64)
         metrics = game_metrics(scores, endings, model.env.scores)
         metrics["mean_return"] = float(np.mean([info["episode"]["r"] for info in finished] or 0))
         logged = {name.split("/")[1]: float(value) for name, value in model.logger.name_to_value.items()}

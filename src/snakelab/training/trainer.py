@@ -75,7 +75,7 @@ class Recipe(Settings):
 
     @classmethod
     def defaults(cls, board: Board, sense: str, start: Agent | None) -> dict[str, Any]:
-        """Values for whatever a recipe leaves out, given its board, any sense it names, and the agent it starts from."""
+        """Values for whatever a recipe leaves out, given its board, any sense it names, and any starting agent."""
         return {}
 
     def blank_agent(self) -> Agent:

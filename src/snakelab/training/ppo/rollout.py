@@ -64,7 +64,7 @@ def collect(
     trail: Trail,
     share: tuple[int, int],
 ) -> None:
-    """Play the games from `share[0]` up to `share[1]`. The network's last output is the value, and the others are logits."""
+    """Play the games from `share[0]` up to `share[1]`. The network gives logits, and then the value."""
     network.adopt(genes)
     choices = rollout.penalties.shape[1]
     for i in range(share[0], share[1]):

@@ -112,7 +112,8 @@ class PpoTrainer:
 
     def advance(self, count: int, fraction: Fraction) -> Round:
         """Whole rollouts, until `count` more steps are made or the budget is spent."""
-        goal, ended, losses = self.spent["steps"] + count, [], []
+        goal, ended = self.spent["steps"] + count, []
+        losses: list[dict[str, float]] = []
         while not losses or (self.spent["steps"] < goal and fraction(self.spent) < 1):
             remaining = 1 - (1 - self._settings.decay) * fraction(self.spent)
             self._collect()

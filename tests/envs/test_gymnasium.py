@@ -1,0 +1,156 @@
+import subprocess
+import sys
+
+import gymnasium
+import numpy as np
+import pytest
+from gymnasium.utils.env_checker import check_env, data_equivalence
+from gymnasium.vector import AutoresetMode
+from hypothesis import given
+from hypothesis import strategies as st
+from oracle import Oracle
+from worlds import games
+
+import snakelab
+from snakelab.senses.catalogue import built_in_senses
+
+ID = "snakelab/Snake-v0"
+REWARDS = {"food": 30, "win": 7, "death": -100, "starving": -50, "loss_per_fill": -8, "nearer": 1, "other": -5}
+
+
+@pytest.mark.parametrize("imports", ["gymnasium, snakelab", "snakelab, gymnasium"])
+def test_it_is_registered_in_either_order_of_imports(imports):
+    subprocess.run([sys.executable, "-W", "error", "-c", f"import {imports}; gymnasium.spec('{ID}')"], check=True)
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        *({"sense": sense} for sense in built_in_senses()),
+        {"sense": "planes", "flat": False, "board": "3^4"},
+        {"sense": "window:2", "relative": True, "wrap": True},
+        {"sense": "own"},
+    ],
+)
+def test_gymnasiums_checker_passes_without_a_warning(options):
+    snakelab.sense(lambda game: (game.head, game.food), name="own")
+    check_env(gymnasium.make(ID, **options).unwrapped)
+
+
+@given(games(dimensions=(2, 4)), st.sampled_from(["window", "grid", "planes"]))
+def test_rewards_flags_and_masks_agree_with_the_oracle(game, sense):
+    env = gymnasium.make(ID, board=game.board, rules=game.rules, sense=sense, rewards=REWARDS)
+    observation, info = env.reset(seed=game.seed)
+    oracle, random = Oracle(env.game, game.rules.max_steps), np.random.default_rng(0)
+    while not oracle.ending:
+        safe = [not oracle.outcome(action)[2] for action in range(env.action_space.n)]
+        assert env.action_masks().tolist() == info["action_mask"].astype(bool).tolist() == safe
+        action = random.choice(np.flatnonzero(safe)) if any(safe) else 0
+        distance, score = sum(map(abs, oracle.offset(oracle.body[0]))), oracle.score
+        observation, reward, terminated, truncated, info = env.step(action)
+        oracle.step(action)
+        if oracle.ending in ("wall", "body", "starved"):
+            expected = (-50 if oracle.ending == "starved" else -100) - 8 * len(oracle.body) / len(oracle.open)
+        elif oracle.score > score:
+            expected, oracle.food = 30 + 7 * (oracle.ending == "won"), env.game.food
+        else:
+            expected = 1 if sum(map(abs, oracle.offset(oracle.body[0]))) < distance else -5
+        assert (reward, info.get("ending"), info["score"]) == (pytest.approx(expected), oracle.ending, oracle.score)
+        assert terminated is (oracle.ending in ("won", "wall", "body"))
+        assert truncated is (oracle.ending in ("starved", "step_limit"))
+        assert observation in env.observation_space
+    with pytest.raises(gymnasium.error.ResetNeeded):
+        env.step(0)
+
+
+def test_relative_moves_and_default_rewards():
+    env = gymnasium.make(ID, board="5x5", rules="move-scorer", relative=True, sense="window")
+    env.reset(seed=0)
+    heads, total = [], 0
+    for action in (0, 1, 2, 1, 1):
+        observation, reward, *_, info = env.step(action)
+        heads.append(env.game.head)
+        total += reward
+        np.testing.assert_array_equal(observation, env.game.observe("window", relative=True))
+    assert heads == [(2, 1), (2, 0), (1, 0), (0, 0), (0, 0)]
+    assert (total, info["ending"]) == (info["score"] - 1, "wall")
+
+
+@pytest.mark.parametrize("mode", AutoresetMode)
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"board": "2x3", "sense": "rays", "max_steps": 9},
+        {"board": "3^3", "sense": "planes", "flat": False},
+        {"relative": True},
+    ],
+)
+def test_the_vector_env_matches_single_envs(mode, options):
+    native = gymnasium.make_vec(ID, 6, autoreset_mode=mode, **options)
+    singles = gymnasium.make_vec(ID, 6, "sync", vector_kwargs={"autoreset_mode": mode}, **options)
+    assert type(native).__name__ == "SnakeVectorEnv"
+    assert (native.observation_space, native.action_space) == (singles.observation_space, singles.action_space)
+    results = [(native.reset(seed=3), singles.reset(seed=3))]
+    native.action_space.seed(0)
+    for _ in range(200):
+        actions = native.action_space.sample()
+        results.append((native.step(actions), singles.step(actions)))
+        if mode is AutoresetMode.DISABLED and (ended := results[-1][0][2] | results[-1][0][3]).any():
+            results.append(tuple(envs.reset(options={"reset_mask": ended}) for envs in (native, singles)))
+    for ours, theirs in results:  # Compared only now, so a reused buffer would show.
+        assert data_equivalence(ours[:-1], theirs[:-1], exact=True)
+        assert present(ours[-1]) == present(theirs[-1])
+    assert sum(len(ours) > 2 and ours[2].sum() for ours, _ in results) > 20
+
+
+def present(info):
+    """The values of a vector info that its masks mark as there."""
+    return {
+        key: present(values) if isinstance(values, dict) else [np.array(v).tolist() for v in values[info[f"_{key}"]]]
+        for key, values in info.items()
+        if not key.startswith("_")
+    }
+
+
+def test_max_episode_steps_truncates_a_vector_env():
+    envs = gymnasium.make_vec(ID, 2, wrap=True, max_episode_steps=3)
+    envs.reset(seed=0)
+    assert [envs.step([0, 1])[3].tolist() for _ in range(4)] == [[False] * 2, [False] * 2, [True] * 2, [False] * 2]
+
+
+@pytest.mark.parametrize("actions", [[0, 4], [-1, 0], [0], [0.0, 1.0]])
+def test_bad_actions_are_refused(actions):
+    envs = gymnasium.make_vec(ID, 2)
+    envs.reset()
+    with pytest.raises(snakelab.InputError):
+        envs.step(actions)
+
+
+def test_rendering_shows_slices_side_by_side():
+    text, picture = (gymnasium.make(ID, board="3x4x4", render_mode=mode) for mode in ("ansi", "rgb_array"))
+    text.reset(seed=0)
+    picture.reset(seed=0)
+    rows = text.render().splitlines()[:-1]
+    assert ([len(row.split()) for row in rows], "".join(rows).count("@")) == ([12] * 4, 1)
+    height, width, colours = picture.render().shape
+    assert (width > 3 * height, colours) == (True, 3)
+
+
+@pytest.mark.parametrize("relative", [False, True])
+def test_a_batched_model_plays_the_same_games_as_a_function(relative):
+    weights = np.random.default_rng(1).normal(size=(5 * 16, 3 if relative else 4))
+    sizes = []
+
+    def model(observations):
+        sizes.append(len(observations))
+        return (observations.reshape(len(observations), -1) @ weights).argmax(axis=1)
+
+    def one(game):
+        choice = (game.observe("planes") @ weights).argmax()
+        return (game.heading + 1 - choice) % 4 if relative else choice
+
+    options = {"board": "4x4", "games": 1100, "seed": 2, "max_steps": 12}
+    batched = snakelab.evaluate(model, sense="planes", relative=relative, flat=False, record="a.jsonl", **options)
+    np.testing.assert_array_equal(batched.outcomes, snakelab.evaluate(one, record="b.jsonl", **options).outcomes)
+    assert snakelab.read_record("a.jsonl", 1090) == snakelab.read_record("b.jsonl", 1090)
+    assert (max(sizes), batched.assist) == (1024, "none")

@@ -1,0 +1,130 @@
+import json
+import struct
+from pathlib import Path
+
+import numpy as np
+import pytest
+from run_folders import contents, stop_at
+from tensorboardX.proto.event_pb2 import Event
+
+import snakelab
+from snakelab.api.training import prepare
+from snakelab.arena.arena import Arena
+from snakelab.game.position import Ending
+
+jax = pytest.importorskip("jax", reason="JAX has no build for this platform")
+
+TINY = {
+    "trainer.games": 16,
+    "trainer.horizon": 32,
+    "trainer.minibatch": 128,
+    "validation.every": 1024,
+    "validation.games": 20,
+}
+
+
+def test_it_learns_to_fill_a_small_board():
+    report = snakelab.evaluate(snakelab.train("ppo", board="4x4", steps=2_000_000))
+    assert (report.win_rate > 0.8, report.assist) == (True, "none")
+
+
+@pytest.mark.parametrize("changes", [{"board": "4x4"}, {"board": "3^3", "moves.exclude": "fatal", "trainer.epochs": 2}])
+def test_one_seed_gives_one_run_stopped_or_not(changes):
+    options = {"steps": 6 * 1024, "set": TINY | changes}
+    whole = contents(snakelab.train("ppo", workers=1, **options))
+    with pytest.raises(KeyboardInterrupt):
+        snakelab.train("ppo", workers=7, out="run", watcher=stop_at(3), **options)
+    assert contents(snakelab.resume("run", workers=2)) == whole
+
+    options["set"] |= {"validation.every": 3 * 1024}
+    assert contents(snakelab.train("ppo", **options))[2]["state.0"] == whole[2]["state.0"]
+
+
+@pytest.fixture(params=["relu", "tanh"])
+def trainer(request):
+    """With masks and a step limit, a little trained, and with a fresh rollout."""
+    recipe = prepare(
+        "ppo", board="4x4", max_steps=20, set=TINY | {"moves.exclude": "fatal", "network.activation": request.param}
+    )
+    with Arena(recipe.blank_agent(), recipe.world) as arena:
+        trainer = recipe.new_trainer(recipe.blank_agent(), arena)
+        trainer.advance(4096, lambda spent: 0)
+        trainer._collect()
+    return trainer
+
+
+def test_the_jax_forward_pass_equals_the_compiled_one(trainer):
+    from snakelab.training.ppo.update import forward
+
+    rollout = trainer._rollout
+    outputs = forward(trainer._layout, trainer._parameters, rollout.observations)
+    log_chances = np.array(jax.nn.log_softmax(outputs[:, :-1] + rollout.penalties))
+    np.testing.assert_allclose(log_chances[np.arange(512), rollout.choices], rollout.log_chances, atol=1e-4)
+    np.testing.assert_allclose(outputs[:, -1] * trainer._settings.value_scale, rollout.values, atol=1e-3)
+    assert np.bincount(rollout.choices) == pytest.approx(np.exp(log_chances).sum(axis=0), abs=30)
+
+    died = np.isin(trainer._trail.endings, [Ending.WALL, Ending.BODY])
+    assert rollout.penalties.any()
+    assert not rollout.penalties[died].any()  # Only a trapped snake dies.
+
+
+def test_advantages_are_discounted_sums_of_surprises(trainer):
+    settings = trainer._settings
+    values, advantages, rewards, endings = (
+        column.reshape(16, 32)
+        for column in (
+            trainer._rollout.values,
+            trainer._rollout.advantages,
+            trainer._trail.rewards,
+            trainer._trail.endings,
+        )
+    )
+    assert (endings == Ending.STEP_LIMIT).any()
+    for game in range(16):
+        for start in range(np.flatnonzero(endings[game])[-1] + 1):
+            end = start + np.flatnonzero(endings[game, start:])[0]
+            following = np.append(
+                values[game, start + 1 : end + 1], values[game, end] * (endings[game, end] == Ending.STEP_LIMIT)
+            )
+            surprises = rewards[game, start : end + 1] + settings.discount * following - values[game, start : end + 1]
+            weights = (settings.discount * settings.gae_lambda) ** np.arange(len(surprises))
+            assert advantages[game, start] == pytest.approx(surprises @ weights, abs=1e-3)
+
+
+def test_it_starts_from_another_agent(small_runs):
+    small = snakelab.train("ppo", board="4x4", steps=1024, set=TINY | {"network.hidden": [20]})
+    for start, board in ((small, "10x10"), (small_runs["compact"], "6x6")):
+        run = snakelab.train("ppo", board=board, start_from=start, steps=1, set=TINY | {"trainer.learning_rate": 0})
+        assert (run.champion.sense, run.champion.moves) == (start.champion.sense, start.champion.moves)
+        np.testing.assert_allclose(run.champion.decider.genes, start.champion.decider.genes, rtol=1e-6)
+
+
+def test_defaults_suit_the_board_and_yield_to_the_user():
+    flat, deep, huge = (prepare("ppo", board=board) for board in ("10x10", "5^3", "10^6"))
+    assert (flat.sense, flat.moves.relative, deep.sense, deep.moves.relative) == ("window:5", True, "window:2", False)
+    assert huge.trainer.games < 64
+    chosen = prepare("ppo", set={"sense": "grid", "trainer.discount": 0.5})
+    assert (chosen.moves.relative, chosen.trainer.discount, chosen.trainer.games) == (False, 0.5, flat.trainer.games)
+
+
+def test_a_finished_run_goes_on_learning_with_a_larger_budget():
+    run = snakelab.train("ppo", board="4x4", steps=1024, set=TINY)
+    first, second = (
+        snakelab.load(file).decider.genes for file in snakelab.resume(run, steps=2048).folder.champions().values()
+    )
+    assert not np.array_equal(first, second)
+
+
+@pytest.mark.parametrize(
+    ("recipe", "budget"), [("ppo", "--steps 1"), ("q-table", "--episodes 100"), ("compact", "--generations 2")]
+)
+def test_tensorboard(cli, recipe, budget):
+    assert cli("train", recipe, *budget.split(), "--board", "4x4", "--tensorboard", "--out", "run").status == 0
+    (file,) = Path("run/tensorboard").iterdir()
+    data, logged = file.read_bytes(), []
+    while data:
+        (length,) = struct.unpack_from("<Q", data)
+        event, data = Event.FromString(data[12 : 12 + length]), data[16 + length :]
+        logged += [(event.step, value.simple_value) for value in event.summary.value if value.tag == "validation_score"]
+    rows = map(json.loads, Path("run/metrics.jsonl").read_text().splitlines())
+    assert logged == [(row["steps"], pytest.approx(row["validation_score"])) for row in rows]

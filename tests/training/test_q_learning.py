@@ -1,0 +1,59 @@
+from statistics import median
+
+import numpy as np
+import pytest
+from run_folders import contents, stop_at
+
+import snakelab
+from snakelab import Game
+from snakelab.api.training import prepare
+from snakelab.game.board import MOVE_NAMES
+
+
+def new_trainer(**changes):
+    recipe = prepare("q-table", set=changes)
+    return recipe.new_trainer(recipe.blank_agent(), None)
+
+
+def fraction(spent):
+    return spent["episodes"] / 40
+
+
+def test_it_learns_as_the_original_does():
+    assert median(snakelab.evaluate(snakelab.train("q-table", seed=seed)).mean_score for seed in range(5)) >= 24
+
+
+def test_move_by_move_it_is_the_textbook_update_and_the_same_as_flat_out():
+    stepped, whole = new_trainer(board="5x5"), new_trainer(board="5x5")
+    whole.advance(40, fraction)
+    table, order = np.zeros((128, 4)), [MOVE_NAMES.index(name) for name in ("left", "up", "right", "down")]
+
+    def state(game):
+        inputs = game.observe("danger")
+        return 16 * inputs[:8].argmax() + int(inputs[8:] @ [8, 4, 2, 1])
+
+    game = Game.showing(Game("5x5", rules="q-table").world, stepped.batch.games, 0)
+    while stepped.spent["episodes"] < 40:
+        stepped.move(0, fraction)
+        before, score, distance = state(game), game.score, abs(np.subtract(game.head, game.food)).sum()
+        stepped.move(1, fraction)
+        nearer = abs(np.subtract(game.head, game.food)).sum() < distance
+        reward = 30 if game.score > score else 1 if nearer else -5
+        target = -100 if game.over else reward + 0.9 * table[state(game)].max()
+        table[before, order.index(game.heading)] += 0.01 * (target - table[before, order.index(game.heading)])
+    np.testing.assert_allclose(stepped.learner.table, table)
+    np.testing.assert_array_equal(stepped.learner.table, whole.learner.table)
+    assert stepped.spent == whole.spent
+    assert stepped.epsilon == pytest.approx(0.9 / 40)
+
+
+def test_resume_is_exact():
+    with pytest.raises(KeyboardInterrupt):
+        snakelab.train("q-table", episodes=420, out="run", watcher=stop_at(3))
+    assert contents(snakelab.resume("run")) == contents(snakelab.train("q-table", episodes=420, workers=1))
+
+
+def test_it_starts_from_another_table():
+    first = snakelab.train("q-table")
+    second = snakelab.train("q-table", start_from=first, episodes=1, set={"trainer.learning_rate": 0})
+    np.testing.assert_array_equal(second.champion.decider.rows, first.champion.decider.rows)
