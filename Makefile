@@ -1,8 +1,11 @@
 PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt
+PAGE := src/snakelab/server/page/index.html
+NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
+TYPES := $(BIN)/python -m snakelab.server.schema | ($(NPM) run types)
 
-.PHONY: demo test lint
+.PHONY: demo lab test lint types
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 demo: .venv/installed
@@ -11,19 +14,32 @@ demo: .venv/installed
 	@$(BIN)/snakelab plot $(RUN) --out $(RUN)/curve.png
 	@echo
 	@echo "Open $(RUN)/game.gif and $(RUN)/curve.png. Then try:"
+	@echo "  make lab                          watch and train in the browser"
 	@echo "  source .venv/bin/activate"
-	@echo "  snakelab watch $(RUN)"
+	@echo "  snakelab train ppo --board 6x6    a snake that fills its board"
 	@echo "  snakelab play"
-	@echo "  snakelab list"
 
-test: .venv/installed-dev
+lab: .venv/installed $(PAGE)
+	$(BIN)/snakelab serve
+
+test: .venv/installed-dev $(PAGE)
+	$(NPM) test
 	$(BIN)/python -m pytest
 
-lint: .venv/installed-dev
+lint: .venv/installed-dev $(PAGE)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
 	$(BIN)/mypy
 	$(BIN)/lint-imports
+	$(NPM) run lint
+	$(TYPES) | diff web/src/protocol.ts -
+
+types: .venv/installed $(PAGE)
+	$(TYPES) > web/src/protocol.ts
+
+$(PAGE): web/package-lock.json web/index.html $(wildcard web/src/*.* web/src/*/*) | .venv/installed
+	@echo "Building the lab's page..."
+	@$(BIN)/python web/build.py
 
 $(BIN)/python:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "snakelab needs Python 3.11 or later: make PYTHON=python3.11")'

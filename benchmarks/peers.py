@@ -4,6 +4,7 @@ pip install ".[sb3]" jumanji
 python benchmarks/peers.py [agreement] [vector] [single] [window] [ppo]
 """
 
+import subprocess
 import sys
 import tempfile
 import time
@@ -49,7 +50,11 @@ def agreement() -> None:
             game.arrange([tuple(state.head_position)], food=tuple(state.fruit_position))
             while not game.over:
                 assert [not game.is_fatal(a) for a in range(4)] == state.action_mask[list(JUMANJI_ACTIONS)].tolist()
-                action = random.integers(4) if random.random() < 0.1 / game.board.cells * (1 + number % 20) else greedy.act(game)
+                action = (
+                    random.integers(4)
+                    if random.random() < 0.1 / game.board.cells * (1 + number % 20)
+                    else greedy.act(game)
+                )
                 state, result = jax.device_get(step(state, JUMANJI_ACTIONS[action]))
                 score = game.score
                 game.step(action, food=None if state.body.all() else tuple(state.fruit_position))
@@ -84,7 +89,11 @@ def vector() -> None:
         nonlocal state
         state, _ = jax.block_until_ready(step(state, actions[turn % 97]))
 
-    show("vector env, 1,024 games, planes, 12x12; Jumanji", our_vector_rate(1024, board="12x12", sense="planes"), rate(theirs, 1024))
+    show(
+        "vector env, 1,024 games, planes, 12x12; Jumanji",
+        our_vector_rate(1024, board="12x12", sense="planes"),
+        rate(theirs, 1024),
+    )
     show("vector env, 10,240 games, planes, 12x12", our_vector_rate(10240, board="12x12", sense="planes"))
     show("vector env, 1,024 games, 11x11 window, 32x32", our_vector_rate(1024, board="32x32", sense="window:5"))
 
@@ -107,10 +116,10 @@ def window() -> None:
     """The cost of a tick with a window, by the board's size and the snake's length, in the compiled stepper."""
     from snakelab.envs.stepper import Stepper
 
-    snakelab.Game("3x3")
-    start = time.perf_counter()
-    snakelab.Game("10^6")
-    print(f"A game on 10^6 is created in {time.perf_counter() - start:.2f} s")
+    script = "import snakelab, timeit; snakelab.Game(); print(timeit.timeit(lambda: snakelab.Game('10^6'), number=1))"
+    print(
+        f"A process's first game on 10^6 is created in {float(subprocess.check_output([sys.executable, '-c', script])):.2f} s"
+    )
     for side, length in ((3, 1), (3, 200), (10, 1), (10, 200), (10, 50_000)):
         # A Gray code is a path through every cell of a wrapping board.
         stepper = Stepper(16, board=f"{side}^6", wrap=True, sense="window:1", set={"rules.starve_per_cell": 0})
@@ -121,7 +130,9 @@ def window() -> None:
         best = 0.0
         for _ in range(5):
             for i in range(16):
-                snakelab.Game.showing(stepper.world, stepper.batch.games, i).arrange(path[:length][::-1], food=(side - 1,) * 6)
+                snakelab.Game.showing(stepper.world, stepper.batch.games, i).arrange(
+                    path[:length][::-1], food=(side - 1,) * 6
+                )
             start = time.perf_counter()
             for action in actions:
                 stepper.choices[:] = action

@@ -1,10 +1,15 @@
 import json
+import os
+import re
+import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from labs import Lab
+from playwright.sync_api import expect, sync_playwright
 
 import snakelab
 from snakelab.cli import main
@@ -76,3 +81,50 @@ def cli(monkeypatch, capsys):
         return Result(exit_.value.code or 0, *capsys.readouterr())
 
     return run
+
+
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    with Lab(tmp_path_factory.mktemp("lab") / "runs") as running:
+        yield running
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
+    if not program:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH, and CHROMIUM isn't set")
+    with sync_playwright() as playwright:
+        quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+        browser = playwright.chromium.launch(executable_path=program, args=[*quiet, "--enable-unsafe-swiftshader"])
+        expect.set_options(timeout=60_000)
+        yield browser
+        browser.close()
+
+
+@pytest.fixture
+def new_page(chromium):
+    """Opens pages that fail the test on any console error, and on any request that leaves loopback."""
+    contexts, faults = [], []
+
+    def open_page(url, *, allowed=None, script=None, **options):
+        contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}, **options}))
+        page = contexts[-1].new_page()
+        page.set_default_timeout(60_000)
+
+        def note(message):
+            if message.type == "error" and not (allowed and re.search(allowed, message.text)):
+                faults.append(message.text)
+
+        page.on("console", note)
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+        if script:
+            page.add_init_script(script)
+        page.goto(url)
+        return page
+
+    yield open_page
+    for context in contexts:
+        context.close()
+    assert faults == []

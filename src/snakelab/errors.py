@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
+from numbers import Integral
 
 
 class InputError(ValueError):
@@ -18,6 +19,9 @@ def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> Inp
 
 
 def require_range(name: str, value: float, low: float, high: float) -> None:
+    """Whole bounds ask for a whole number."""
+    if isinstance(low, int) and not isinstance(value, Integral):
+        raise InputError(f"{name} must be a whole number, not {value!r}.")
     if not low <= value <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {value:,}.")
 

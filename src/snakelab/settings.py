@@ -17,7 +17,8 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
-        if isinstance(data, Mapping) and data.get("format", 1) == 1:  # A newer format gets its own message.
+        # A newer format gets its own message.
+        if isinstance(data, Mapping) and ("format" not in cls.model_fields or data.get("format", 1) == 1):
             for key in data:
                 if key not in cls.model_fields:
                     raise unknown("key", str(key), _offers(cls, str(key)))
@@ -98,8 +99,13 @@ def changed(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
 
 class Setting(NamedTuple):
     key: str
-    allowed: str
     help: str
+    choices: list[str]
+    bounds: list[float]  # the lowest and the highest, or none
+
+    @property
+    def allowed(self) -> str:
+        return ", ".join(self.choices) or " to ".join(f"{bound:,}" for bound in self.bounds)
 
 
 def declared(model: type[Settings], prefix: str = "") -> Iterator[Setting]:
@@ -111,5 +117,4 @@ def declared(model: type[Settings], prefix: str = "") -> Iterator[Setting]:
         elif field.description:
             bounds = [getattr(rule, end) for end in ("ge", "le") for rule in field.metadata if hasattr(rule, end)]
             choices = ["true", "false"] if kind is bool else [arg for arg in get_args(kind) if isinstance(arg, str)]
-            allowed = ", ".join(choices) or " to ".join(f"{bound:,}" for bound in bounds)
-            yield Setting(prefix + name, allowed, field.description)
+            yield Setting(prefix + name, field.description, choices, bounds)

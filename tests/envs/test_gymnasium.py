@@ -1,3 +1,5 @@
+import copy
+import pickle
 import subprocess
 import sys
 
@@ -154,3 +156,15 @@ def test_a_batched_model_plays_the_same_games_as_a_function(relative):
     np.testing.assert_array_equal(batched.outcomes, snakelab.evaluate(one, record="b.jsonl", **options).outcomes)
     assert snakelab.read_record("a.jsonl", 1090) == snakelab.read_record("b.jsonl", 1090)
     assert (max(sizes), batched.assist) == (1024, "none")
+
+
+@pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
+def test_deep_copies_go_on_as_the_original_does(duplicate):
+    env, game = gymnasium.make(ID, sense="rays"), snakelab.Game(seed=1)
+    env.reset(seed=1)
+    twin = duplicate(env)
+    while not (result := env.step(1))[2]:
+        assert data_equivalence(twin.step(1), result, exact=True)
+    assert twin.step(1)[2]
+    *_, copied = snakelab.load("greedy").play(duplicate(game))
+    assert (game.steps, copied.steps) == (0, snakelab.evaluate("greedy", seed=1, games=1).steps)

@@ -7,20 +7,41 @@ import sys
 from pathlib import Path
 
 import pytest
+from labs import Lab, until
+from playwright.sync_api import expect
+from screens import number
+
+
+def install(source, folder):
+    """The environment variables under which snakelab is the one installed from `source`."""
+    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-build-isolation", "--target", folder, source]
+    subprocess.run(pip, check=True)
+    variables = os.environ | {"PYTHONPATH": str(folder)}
+    where = subprocess.check_output([sys.executable, "-c", "import snakelab; print(snakelab.__file__)"], env=variables)
+    assert str(folder) in where.decode()
+    return variables
 
 
 @pytest.fixture(scope="module")
 def installed(root, tmp_path_factory):
-    """The environment variables under which snakelab is the wheel's."""
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, root], check=True)
-    (wheel,) = folder.glob("*.whl")
-    pip = [sys.executable, "-m", "pip", "install", "--no-deps", "--no-index", "--target", folder / "site", wheel]
-    subprocess.run(pip, check=True)
-    variables = os.environ | {"PYTHONPATH": str(folder / "site")}
-    where = subprocess.check_output([sys.executable, "-c", "import snakelab; print(snakelab.__file__)"], env=variables)
-    assert str(folder) in where.decode()
-    return variables
+    return install(next(folder.glob("*.whl")), folder / "site")
+
+
+@pytest.fixture
+def installed_from_git(root, tmp_path):
+    if not (root / ".git").exists():
+        pytest.skip("this is not a git checkout")
+    return install(f"git+{root.as_uri()}", tmp_path / "site")
+
+
+@pytest.mark.parametrize("how", ["installed", "installed_from_git"])
+def test_the_lab_works_away_from_the_checkout(request, tmp_path, new_page, how):
+    with Lab(tmp_path / "runs", env=request.getfixturevalue(how)) as lab:
+        page = new_page(f"{lab.url}?agent=ppo-5x5x5")
+        expect(page.get_by_role("img", name="The 5x5x5 board in 3-D")).to_be_visible()
+        until(lambda: number(page, "Score") > 0)
 
 
 def test_own_code_goes_through_train_resume_and_eval(root, installed):

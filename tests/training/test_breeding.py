@@ -19,7 +19,9 @@ def settings(recipe, **changes):
 def children(random, settings, genes=40):
     """Breed networks whose genes all equal their rank, from a shuffled population."""
     ranks = random.permutation(settings.population).astype(float)
-    bred = breed(random, settings.model_copy(update={"mutation_chance": 0}), ranks[:, None].repeat(genes, 1), -ranks, 1)
+    bred, _ = breed(
+        random, settings.model_copy(update={"mutation_chance": 0}), ranks[:, None].repeat(genes, 1), -ranks, 1
+    )
     assert (np.arange(settings.elite_count) == bred[: settings.elite_count].T).all()
     return bred[settings.elite_count :]
 

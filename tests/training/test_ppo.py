@@ -93,6 +93,7 @@ def test_advantages_are_discounted_sums_of_surprises(trainer):
 
 def test_it_starts_from_another_agent(small_runs):
     small = snakelab.train("ppo", board="4x4", steps=1024, set=TINY | {"network.hidden": [20]})
+    assert prepare("ppo", start_from=small).world == small.champion.world
     for start, board in ((small, "10x10"), (small_runs["compact"], "6x6")):
         run = snakelab.train("ppo", board=board, start_from=start, steps=1, set=TINY | {"trainer.learning_rate": 0})
         assert (run.champion.sense, run.champion.moves) == (start.champion.sense, start.champion.moves)
@@ -101,7 +102,7 @@ def test_it_starts_from_another_agent(small_runs):
 
 def test_defaults_suit_the_board_and_yield_to_the_user():
     flat, deep, huge = (prepare("ppo", board=board) for board in ("10x10", "5^3", "10^6"))
-    assert (flat.sense, flat.moves.relative, deep.sense, deep.moves.relative) == ("window:5", True, "window:2", False)
+    assert (flat.sense, flat.moves.relative, deep.sense, deep.moves.relative) == ("window:4", True, "window:2", False)
     assert huge.trainer.games < 64
     chosen = prepare("ppo", set={"sense": "grid", "trainer.discount": 0.5})
     assert (chosen.moves.relative, chosen.trainer.discount, chosen.trainer.games) == (False, 0.5, flat.trainer.games)

@@ -197,3 +197,18 @@ def test_a_damaged_checkpoint_is_refused():
     with pytest.raises(InputError, match="damaged"):
         snakelab.resume(run, generations=3)
     assert run.folder.checkpoint.read_bytes() == data
+
+
+@pytest.mark.parametrize("damage", [lambda data: data + b"\xff junk\n", lambda data: data[:-20]])
+def test_metrics_that_a_crash_damaged_dont_stop_a_resume(cli, damage):
+    run = snakelab.train("move-scorer", generations=2)
+    run.folder.metrics.write_bytes(damage(run.folder.metrics.read_bytes()))
+    assert cli("resume", run.path, "--generations", 3).status == 0
+    assert run.metrics[-1]["generations"] == 3
+
+
+def test_an_edited_board_is_refused():
+    run = snakelab.train("move-scorer", generations=1)
+    run.folder.recipe.write_text(run.folder.recipe.read_text().replace("wrap = false", "wrap = true"))
+    with pytest.raises(InputError, match="have changed"):
+        snakelab.resume(run, generations=2)

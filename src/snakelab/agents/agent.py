@@ -2,21 +2,25 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
-from typing import Any, Protocol
+from typing import Any, NamedTuple, Protocol
 
 import numpy as np
 
 from snakelab.agents.moves import Moves
+from snakelab.agents.network import Network
 from snakelab.agents.player import Blind, Judge, Needs, Player
 from snakelab.errors import InputError, blaming
 from snakelab.game.board import Board
 from snakelab.game.engine import Games
 from snakelab.game.match import Match
+from snakelab.game.position import Ending
 from snakelab.game.world import World
 from snakelab.jit import kernel, scratch
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.custom import blaming_users_sense
 from snakelab.senses.sense import Assist, Fitted
+
+_NO_MOVES = np.empty(0, np.uint8)
 
 
 class Decider(Protocol):
@@ -40,8 +44,32 @@ def _adopt(decider: Judge, genes: np.ndarray) -> None:
 
 
 @kernel
-def _choose(player: Player, games: Games) -> int:
-    return player.choose(games.at(0))
+def _advance(player: Player, games: Games, moves: np.ndarray) -> int:
+    """Make as many moves as there is room for. With no room, return the move that would come next."""
+    game, made = games.at(0), 0
+    while True:
+        action = player.choose(game)
+        if len(moves) == 0:
+            return action
+        games.tick(0, action)
+        moves[made] = game.snake.heading
+        made += 1
+        if made == len(moves) or game.snake.ending != Ending.PLAYING.value:
+            return made
+
+
+@kernel
+def _judge(decider: Judge, games: Games, values: np.ndarray, row: int) -> None:
+    decider.judge(games.at(0), values, row)
+
+
+class Thought(NamedTuple):
+    """One decision. For a sense with a row for each move, the inputs and layers are those of the move chosen."""
+
+    inputs: np.ndarray
+    layers: list[np.ndarray]  # a network's, down to its outputs
+    scores: np.ndarray  # of each action; NaN for those that it never takes here
+    action: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -96,14 +124,32 @@ class Agent:
     def act(self, game: Match) -> int:
         """The action that it takes in the game's present position."""
         with blaming_users_sense(self.sense):
-            return _choose(self._player_for(game), game.state)
+            return _advance(self._player_for(game), game.state, _NO_MOVES)
+
+    def advance(self, game: Match, count: int) -> np.ndarray:
+        """Make up to `count` moves at compiled speed, and return them."""
+        if game.over or count == 0:
+            return _NO_MOVES
+        moves = np.empty(count, np.uint8)
+        with blaming_users_sense(self.sense):
+            return moves[: _advance(self._player_for(game), game.state, moves)]
+
+    def think(self, game: Match) -> Thought:
+        player = self._player_for(game)
+        player.scores[:] = np.nan
+        action = self.act(game)
+        row, inputs, layers = action * player.row_width, 0, []
+        if isinstance(self.decider, Network):
+            if player.row_width:
+                _judge(player.decider, game.state, player.values, row)
+            inputs, layers = self.decider.layout.inputs, self.decider.activations(player.decider, player.values)
+        elif self.sense:
+            inputs = len(find_sense(self.sense).codes)
+        return Thought(player.values[row : row + inputs].copy(), layers, player.scores.copy(), action)
 
     def scores(self, game: Match) -> np.ndarray:
         """What it makes of each action in the present position; NaN for those that it never takes there."""
-        scores = self._player_for(game).scores
-        scores[:] = np.nan
-        self.act(game)
-        return scores.copy()
+        return self.think(game).scores
 
     def play(self, game: Match) -> Iterator[Match]:
         """Play a game out, yielding it as it is now and after each move."""

@@ -7,38 +7,11 @@ import numpy as np
 from snakelab.agents.agent import Agent
 from snakelab.agents.program import Program
 from snakelab.game.board import Board
-from snakelab.game.position import NEVER, NONE, Position
+from snakelab.game.future import Future
+from snakelab.game.position import NONE, Position
 from snakelab.game.search import NOWHERE, Search, new_search
 from snakelab.game.streams import draw
 from snakelab.jit import compiled, record_dtype, scratch
-
-
-@compiled
-class Future(NamedTuple):
-    """The board after some planned moves, as terrain in which the body goes on retreating."""
-
-    game: Position
-    planned: np.ndarray  # [cell] the number of the planned move that enters it, or 0
-    moves: int
-    length: int
-    heading: int
-    goal: int  # a cell, or NONE for any that the body now covers: from there it can follow its own trail
-
-    def entered(self, cell: int) -> int:
-        """When the head last entered a cell, in moves from the real present."""
-        if self.planned[cell]:
-            return self.planned[cell]
-        return -self.game.age(cell) if self.game.is_body(cell) else -NEVER
-
-    def allows(self, cell: int, action: int, distance: int) -> bool:
-        rules = self.game.rules
-        no_reversing = rules.ignores_reversal or (rules.reversal_fatal and self.length > 1)
-        if distance == 1 and no_reversing and action == self.game.board.opposite(self.heading):
-            return False
-        return self.moves + distance - self.entered(cell) >= self.length + rules.tail_fatal
-
-    def is_goal(self, cell: int) -> bool:
-        return self.moves - self.entered(cell) < self.length if self.goal == NONE else cell == self.goal
 
 
 class Plan:
@@ -60,11 +33,12 @@ class Greedy(NamedTuple):
 
     def judge(self, game: Position, values: np.ndarray, row: int) -> int:
         plan, snake = self.plan[0], game.snake
-        if plan.left == 0 or plan.clock != snake.clock or plan.head != snake.head:
-            plan.left = self.plan_meal(game)
-        if plan.left:
-            plan.left -= 1
-            plan.clock, plan.head = snake.clock + 1, self.cells[plan.left]
+        if plan.clock != snake.clock + 1:  # Otherwise it is being asked about the same position again.
+            if plan.left == 0 or plan.clock != snake.clock or plan.head != snake.head:
+                plan.left = self.plan_meal(game)
+            if plan.left:
+                plan.left -= 1
+                plan.clock, plan.head = snake.clock + 1, self.cells[plan.left]
         for action in range(game.board.neighbours.shape[1]):
             if plan.clock == snake.clock + 1:
                 values[action] = action == self.actions[plan.left]

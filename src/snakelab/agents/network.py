@@ -4,10 +4,10 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
-from typing import Literal, Self
+from typing import Any, Literal, Self
 
 import numpy as np
-from pydantic import Field
+from pydantic import Field, model_validator
 
 from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense, Sparsity
 from snakelab.agents.lanes import NARROW, WIDE
@@ -43,6 +43,12 @@ class Layout(Settings):
     inputs: int = Field(ge=1, le=MAX_GENES)
     layers: tuple[Layer, ...] = Field(min_length=1, max_length=64)
     gene_order: GeneOrder = "by-output"
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if self.genes > MAX_GENES:
+            raise InputError(f"A {self} network has {self.genes:,} weights, past the limit of {MAX_GENES:,}.")
+        return self
 
     @property
     def sizes(self) -> list[int]:
@@ -110,6 +116,13 @@ class Network:
     @property
     def outputs(self) -> int:
         return self.layout.layers[-1].units
+
+    def activations(self, dense: Any, values: np.ndarray) -> list[np.ndarray]:
+        """Each layer's outputs, from the values that its judge has just filled."""
+        starts = [*np.unique(dense.blocks["source"])[1:], dense.outputs]
+        return [
+            values[start : start + layer.units].copy() for start, layer in zip(starts, self.layout.layers, strict=True)
+        ]
 
     def build(self, needs: Needs) -> tuple[Dense, int]:
         if self.layout.inputs != needs.inputs:

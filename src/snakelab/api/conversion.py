@@ -1,21 +1,37 @@
 """To and from the originals' files."""
 
 import os
+from dataclasses import replace
 from pathlib import Path
+from typing import Unpack
 
+from snakelab.agents.catalogue import built_in_names
 from snakelab.agents.file import save_agent
-from snakelab.api.loading import AgentLike, load_population
+from snakelab.api.loading import AgentLike, load, load_population
 from snakelab.errors import InputError, unknown
 from snakelab.files import PathLike, require_new, write_bytes
 from snakelab.formats.catalogue import EXPORTS
 from snakelab.formats.population import Population
+from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
 
 
-def import_agent(source: PathLike, out: PathLike | None = None, *, rank: int = 0) -> Path:
-    """Write one network of another project's file as a new agent file. Rank 0 is its champion."""
-    agent = load_population(source).member(rank)
-    stem = Path(source).stem if agent.name == os.fspath(source) else "pasted"
+def import_agent(
+    source: PathLike,
+    out: PathLike | None = None,
+    *,
+    rank: int = 0,
+    sense: str | None = None,
+    **options: Unpack[WorldOptions],
+) -> Path:
+    """Write one network of another project's file as a new agent file. Rank 0 is its champion.
+
+    `sense` and the options give what the file doesn't say of itself.
+    """
+    agent = load(load_population(source).member(rank), sense=sense)
+    agent = replace(agent, world=agent.world.but(**options))
+    agent.player(agent.world.board)
+    stem = Path(source).resolve().stem if os.path.exists(source) or source in built_in_names() else "pasted"  # noqa: PTH110
     path = Path(out or f"{stem}.safetensors")
     require_new(path)
     save_agent(agent, path)

@@ -6,7 +6,7 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from snakelab.agents.program import built_in_agents
+from snakelab.agents.catalogue import built_in_agent, built_in_names
 from snakelab.api.training import Run
 from snakelab.errors import InputError, unknown
 from snakelab.game.rules import RULE_SETS
@@ -23,7 +23,8 @@ def listings(what: str | None, runs: Path) -> dict[str, Rows]:
     lists: dict[str, Callable[[], Rows]] = {
         "recipes": lambda: [{"name": name, "about": find_recipe(name).summary} for name in built_in_recipes()],
         "agents": lambda: [
-            {"name": agent.name, "assist": agent.assist, "about": agent.summary} for agent in built_in_agents().values()
+            {"name": agent.name, "assist": agent.assist, "about": agent.summary}
+            for agent in map(built_in_agent, built_in_names())
         ],
         "senses": lambda: [{"name": sense.name, "about": sense.summary} for sense in all_senses().values()],
         "rules": lambda: [{"name": name, "about": rules.summary} for name, rules in RULE_SETS.items()],

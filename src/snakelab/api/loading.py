@@ -5,7 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.program import built_in_agents
+from snakelab.agents.catalogue import built_in_agent, built_in_names
 from snakelab.errors import InputError, unknown
 from snakelab.files import PathLike, read_bytes
 from snakelab.formats import scorer_text
@@ -24,8 +24,8 @@ def load(source: AgentLike, *, sense: str | None = None) -> Agent:
     """
     if isinstance(source, Agent):
         agent = source
-    elif isinstance(source, str) and source in built_in_agents():
-        agent = built_in_agents()[source]
+    elif isinstance(source, str) and source in built_in_names():
+        agent = built_in_agent(source)
     elif os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a pasted line that is too long for a name.)
         agent = RunFolder.open(Path(source)).read_champion()
     else:
@@ -39,7 +39,7 @@ def load(source: AgentLike, *, sense: str | None = None) -> Agent:
 
 def load_population(source: AgentLike) -> Population:
     """All the networks that `source` holds, with its champion first."""
-    if isinstance(source, Agent) or source in built_in_agents():
+    if isinstance(source, Agent) or source in built_in_names():
         return Population.of(load(source))
     if os.path.isdir(source):  # noqa: PTH112
         return RunFolder.open(Path(source)).read_population()
@@ -52,5 +52,5 @@ def _read(source: PathLike) -> Population:
         if scorer_text.looks_like(text) or text.lstrip().startswith("{"):
             return decode(text.encode(errors="replace"), "the pasted network")
         if not Path(text).suffix and len(Path(text).parts) < 2:
-            raise unknown("agent", text, built_in_agents(), "A file or a run folder will do too.")
+            raise unknown("agent", text, built_in_names(), "A file or a run folder will do too.")
     return decode(read_bytes(Path(text)), text)

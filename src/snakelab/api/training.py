@@ -13,6 +13,7 @@ from snakelab.files import PathLike
 from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
+from snakelab.training.live import Pace
 from snakelab.training.loop import Ledger, Training, Watcher
 from snakelab.training.recipe import complete, find_draft, find_recipe
 from snakelab.training.trainer import Recipe
@@ -93,6 +94,8 @@ def prepare(
     """The complete recipe that `train` would follow with these options."""
     draft = recipe.model_dump() if isinstance(recipe, Recipe) else find_draft(recipe)
     rest: dict[str, Any] = dict(options)
+    for name in rest.keys() - TrainOptions.__annotations__.keys():
+        raise unknown("option", name, TrainOptions.__annotations__)
     budget = _take_budget(rest)
     named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
@@ -111,6 +114,7 @@ def train(
     tensorboard: bool = False,
     workers: int | None = None,
     watcher: Watcher | None = None,
+    pace: Pace | None = None,
     **options: Unpack[TrainOptions],
 ) -> Run:
     """Train by a recipe's name or TOML file, into a new run folder.
@@ -127,7 +131,7 @@ def train(
         folder = RunFolder.create(None if out is None else Path(out), recipe.name)
         with folder.writing():
             folder.require_empty()
-            training.run(folder, watcher)
+            training.run(folder, watcher, pace)
     return Run(folder)
 
 
@@ -137,6 +141,7 @@ def resume(
     tensorboard: bool = False,
     workers: int | None = None,
     watcher: Watcher | None = None,
+    pace: Pace | None = None,
     **budget: Unpack[BudgetOptions],
 ) -> Run:
     """Go on with a run exactly where it stopped, to the end of its budget or of a larger one."""
@@ -149,5 +154,5 @@ def resume(
         with Arena(blank, recipe.world, workers) as arena:
             training = Training(recipe, blank, arena)
             training.restore(run.folder, _take_budget(dict(budget)))
-            training.run(run.folder, watcher)
+            training.run(run.folder, watcher, pace)
     return run

@@ -7,34 +7,19 @@ import numpy as np
 from snakelab.arena.arena import Arena
 from snakelab.arena.loop import Trace
 from snakelab.errors import InputError
-from snakelab.game.engine import Games
 from snakelab.game.match import Match
-from snakelab.game.position import Ending
 from snakelab.game.record import Record
 from snakelab.game.streams import Purpose, series
 from snakelab.game.world import World
-from snakelab.jit import kernel
 
 _MOVES_AT_ONCE = 2**24
-
-
-@kernel
-def _list_foods(games: Games, moves: np.ndarray, foods: np.ndarray) -> None:
-    snake = games.at(0).snake
-    foods[0] = snake.food
-    for action in moves:
-        if snake.ending != Ending.PLAYING.value:
-            return
-        games.tick(0, action)
-        foods[snake.score] = snake.food
 
 
 def record_of(world: World, seed: int, number: int, moves: np.ndarray) -> Record:
     """The record of a finished game, from the moves that were made in it."""
     game = Match(world=world, seed=seed, number=number)
     body, heading = game.body_cells.tolist(), game.heading
-    foods = np.empty(len(moves) + 1, np.int64)
-    _list_foods(game.state, moves, foods)
+    foods = game.follow(moves)
     if game.steps != len(moves) or not game.over:
         raise InputError("The game went differently when it was played again. A sense must not be random.")
     return Record.model_construct(
@@ -44,7 +29,7 @@ def record_of(world: World, seed: int, number: int, moves: np.ndarray) -> Record
         number=number,
         body=body,
         heading=heading,
-        foods=foods[: game.score + (game.ending != "won")].tolist(),
+        foods=foods,
         moves=moves.tolist(),
         score=game.score,
         ending=game.ending,  # type: ignore[arg-type]

@@ -5,17 +5,18 @@ import sys
 
 import typer
 
-from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, train, watch
+from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, serve, train, watch
 from snakelab.errors import InputError
 
 app = typer.Typer(
-    help="A laboratory for Snake AI. Start with: snakelab train rays",
+    help="A laboratory for Snake AI. Start with: snakelab serve",
     no_args_is_help=True,
     add_completion=False,
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _name, _module in {
+    "serve": serve,
     "train": train,
     "resume": resume,
     "eval": evaluate,

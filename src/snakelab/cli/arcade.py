@@ -1,13 +1,13 @@
 """A person's game in the terminal."""
 
 import time
-from collections import deque
 
 from blessed import Terminal
 from rich.console import Console
 from rich.live import Live
 
 from snakelab.errors import InputError
+from snakelab.game.steering import Steering
 from snakelab.render.board_text import BoardView
 from snakelab.senses.game import Game
 
@@ -23,7 +23,6 @@ _KEYS = {
     "k": (4, 1),
 }
 MAX_DIMENSIONS = 4
-_QUEUED_TURNS = 3
 
 
 class Arcade:
@@ -32,27 +31,21 @@ class Arcade:
             raise InputError(f"The terminal has keys for {MAX_DIMENSIONS} dimensions, and {game.board} has more.")
         self.game, self.best, self.paused = game, 0, True
         self._speed = speed
-        self._turns: deque[int] = deque()
+        self._steering = Steering()
 
     def press(self, key: str) -> None:
-        """Turns are queued, so that two quick ones both count. The reverse key never kills."""
         game, dimensions = self.game, self.game.board.dimensions
         if key == "n":
             self.game, self.paused = Game(world=game.world, seed=game.seed, number=game.number + 1), True
-            self._turns.clear()
+            self._steering = Steering()
         elif key in ("p", " "):
             self.paused = not self.paused
         elif key in _KEYS and _KEYS[key][0] <= dimensions:
             back, sign = _KEYS[key]
-            action = dimensions - back + (dimensions if sign < 0 else 0)
-            latest = self._turns[-1] if self._turns else game.heading
-            if action == game.state.board.opposite(latest) and game.length > 1:
-                return
-            if (action != latest or (not self._turns and not self._running)) and len(self._turns) < _QUEUED_TURNS:
-                self._turns.append(action)
-            self.paused = False
-            if not self._speed:
-                self.tick()
+            if self._steering.press(game, dimensions - back + (dimensions if sign < 0 else 0), self._running):
+                self.paused = False
+                if not self._speed:
+                    self.tick()
 
     @property
     def _running(self) -> bool:
@@ -61,16 +54,14 @@ class Arcade:
     def tick(self) -> None:
         game = self.game
         if not game.over:
-            action = self._turns.popleft() if self._turns else game.heading
-            # The snake may have grown since a reversal was queued.
-            game.step(game.heading if game.length > 1 and action == game.state.board.opposite(game.heading) else action)
+            game.step(self._steering.next(game))
             self.best = max(self.best, game.score)
 
     def run(self, console: Console) -> None:
         terminal = Terminal()
         slices = ("", "   J L: slices", "   I J K L: slices")[self.game.board.dimensions - 2]
         keys = f"arrows or WASD: move{slices}   P: pause   N: new game   Q: quit"
-        self.game.copy().step(0)  # Any compiling happens now, not in the first move.
+        self.game.copy().step(int(self.game.is_fatal(0)))  # Any compiling happens now, not in the first move.
         with terminal.cbreak(), Live(console=console, auto_refresh=False, screen=True) as live:
             due = time.monotonic()
             while True:

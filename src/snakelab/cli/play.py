@@ -23,7 +23,7 @@ def command(
     from snakelab.cli.arcade import Arcade
     from snakelab.senses.game import Game
 
-    require_range("The speed", speed, 0, 100)
+    require_range("The speed", speed, 0.0, 100)
     game = Game(seed=seed, **o.world(board, wrap, map_, rules, max_steps, set_))
     if not (sys.stdin.isatty() and results.is_terminal):
         raise InputError("Playing needs a terminal, for the keys and the screen.")

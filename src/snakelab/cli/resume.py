@@ -28,7 +28,7 @@ def command(
     )
     show_training(
         run.recipe,
-        run.metrics[: run.ledger.rounds],
+        run.folder.read_metrics(run.ledger.rounds),
         lambda watcher: resume(run, tensorboard=tensorboard, workers=workers, watcher=watcher, **budget),
         workers,
         code,

@@ -33,8 +33,9 @@ def command(
     """Watch a game in the terminal, or make a GIF of it."""
     from snakelab.api.evaluation import record_game
     from snakelab.api.loading import load
+    from snakelab.files import write_bytes
     from snakelab.game.record import is_recording, read_record
-    from snakelab.render.picture import write_gif
+    from snakelab.render.picture import gif_of
     from snakelab.senses.game import Game
 
     require_range("The speed", speed, 0.1, 1_000_000)
@@ -56,7 +57,7 @@ def command(
             start.world.require_an_end()
             positions = agent.play(start)
     if gif:
-        write_gif(record, gif, speed)
+        write_bytes(gif, gif_of(record, speed))
         say(f"Wrote {gif}: {title}. Score {record.score:,} in {len(record.moves):,} steps.")
     else:
         _show(positions, title, speed)

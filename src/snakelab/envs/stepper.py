@@ -6,6 +6,7 @@ from typing import Any, Unpack
 import numpy as np
 
 from snakelab.agents.moves import Moves
+from snakelab.agents.player import Blind
 from snakelab.envs.batch import Batch, new_batch
 from snakelab.envs.rewards import Rewards
 from snakelab.errors import InputError, require_range
@@ -15,6 +16,7 @@ from snakelab.game.world import World, WorldOptions
 from snakelab.jit import entry_point, kernel, scratch
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.game import Game
+from snakelab.senses.sense import Sense
 
 REST, RESTART = -1, -2
 """In place of a choice: only observe the game as it is, or begin the next."""
@@ -53,7 +55,7 @@ class Stepper:
         rewards, flat = Rewards.parse(rest.pop("rewards", None) or {}, prefix="rewards"), rest.pop("flat", True)
         self.world = World().but(**rest)
         self.batch = batch = new_batch(self.world, count, sense, moves, rewards)
-        self.sense = find_sense(sense, moves.relative)
+        self._sense = sense, moves.relative
         fitted = self.sense.fit(self.world.board)
         self.bounds, self.shape = fitted.bounds, self.sense.shape(self.world.board, fitted, flat)
         self.count, self.actions, self.width = count, batch.options.shape[1], int(np.prod(self.shape))
@@ -61,12 +63,28 @@ class Stepper:
         self.choices = scratch(count, np.int64)
         self.rewards = scratch(count, np.float64)
         self.masks = scratch((count, self.actions), np.bool_)
-        self.endings, self.scores, self.steps = (
-            batch.games.snakes[name][:, 0] for name in ("ending", "score", "steps")
-        )
-        self._arguments = batch, self.choices, self.rewards, self.masks
-        self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), np.float32))
         batch.series[:] = np.random.default_rng().integers(MAX_SEED, size=count)
+        self._attach()
+
+    def _attach(self) -> None:
+        snakes = self.batch.games.snakes
+        self.endings, self.scores, self.steps = (snakes[name][:, 0] for name in ("ending", "score", "steps"))
+        self._arguments = self.batch, self.choices, self.rewards, self.masks
+        self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), np.float32))
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For deepcopy and pickle. Views would be cut loose, and a user's sense has an address in this process."""
+        own = {name: value for name, value in vars(self).items() if name not in ("_step", "_arguments")}
+        return own | {"batch": self.batch._replace(sensor=Blind())}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        vars(self).update(values)
+        self.batch = self.batch._replace(sensor=self.sense.fit(self.world.board).sensor)
+        self._attach()
+
+    @property
+    def sense(self) -> Sense:
+        return find_sense(*self._sense)
 
     def seed(self, seeds: int | Sequence[int | None] | None, which: np.ndarray | None = None) -> None:
         """One number seeds game i with that number plus i. None, or False in `which`, leaves a game's series alone."""
@@ -104,4 +122,6 @@ class Stepper:
 
     def game(self, i: int) -> Game:
         """A copy of game `i`, to look at or to look ahead in."""
+        if not self.batch.games.snakes[i, 0]["length"]:
+            raise InputError("No game has begun. Call reset().")
         return Game.showing(self.world, self.batch.games, i).copy()

@@ -22,7 +22,7 @@ class _File(BaseModel):
 
 def _layout(sizes: Sequence[int]) -> Layout:
     hidden = [Layer(units=units, activation="relu") for units in sizes[1:-1]]
-    return Layout(inputs=sizes[0], layers=(*hidden, Layer(units=sizes[-1])))
+    return Layout.parse({"inputs": sizes[0], "layers": (*hidden, Layer(units=sizes[-1]))})
 
 
 def read(text: str, name: str) -> Population:

@@ -129,14 +129,22 @@ class Board(Settings):
     def coordinates(self, cell: int) -> tuple[int, ...]:
         return tuple(int(value) for value in np.unravel_index(cell, self.shape))
 
+    def beside(self, cell: int) -> list[int]:
+        """The open cells one move away."""
+        return [other for other in self.graph.neighbours[cell].tolist() if other != WALL]
+
     def require_flat(self, what: str) -> None:
         if self.dimensions != 2:
             raise InputError(f"{what} needs a 2-D board, and {self} has {self.dimensions} dimensions.")
 
-    def __str__(self) -> str:
+    @property
+    def name(self) -> str:
+        """Its sides, as they are typed."""
         power = self.dimensions > 3 and len(set(self.shape)) == 1
-        name = f"{self.shape[0]}^{self.dimensions}" if power else "x".join(map(str, self.shape))
-        return name + " wrapping" * self.wrap + f" with {len(self.obstacles)} obstacles" * bool(self.obstacles)
+        return f"{self.shape[0]}^{self.dimensions}" if power else "x".join(map(str, self.shape))
+
+    def __str__(self) -> str:
+        return self.name + " wrapping" * self.wrap + f" with {len(self.obstacles)} obstacles" * bool(self.obstacles)
 
 
 @lru_cache(maxsize=8)

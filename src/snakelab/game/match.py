@@ -42,6 +42,28 @@ def _step(games: Games, action: int, food: int) -> None:
 
 
 @kernel
+def _follow(games: Games, moves: np.ndarray, foods: np.ndarray) -> None:
+    snake = games.at(0).snake
+    first = snake.score
+    foods[0] = snake.food
+    for action in moves:
+        if snake.ending != Ending.PLAYING.value:
+            return
+        games.tick(0, action)
+        foods[snake.score - first] = snake.food
+
+
+@kernel
+def _survey(games: Games, offsets: np.ndarray) -> int:
+    game, bits = games.at(0), 0
+    for axis in range(len(offsets)):
+        offsets[axis] = game.food_offset(axis)
+    for action in range(2 * len(offsets)):
+        bits |= game.is_fatal(action) << action
+    return bits
+
+
+@kernel
 def _arrange(games: Games, body: np.ndarray, heading: int, food: int) -> None:
     game = games.at(0)
     clear(game, heading)
@@ -67,6 +89,7 @@ class Match:
         seed: int | None = None,
         number: int = 0,
         world: World | None = None,
+        purpose: Purpose = Purpose.EVALUATION,
         **options: Unpack[PlayOptions],
     ) -> None:
         self.world = world or World()
@@ -75,15 +98,15 @@ class Match:
         self.seed = secrets.randbelow(10**6) if seed is None else seed
         require_range("The seed", self.seed, 0, MAX_SEED)
         require_range("The game's number", number, 0, MAX_SEED - 1)
-        self.number = number
+        self.number, self._purpose = number, purpose
         self._attach(self.world.games(1))
-        _begin(self.state, derive(series(self.seed, Purpose.EVALUATION), number))
+        _begin(self.state, derive(series(self.seed, purpose), number))
 
     @classmethod
     def showing(cls, world: World, games: Games, i: int) -> Self:
         """Game `i` of a batch, sharing its memory."""
         game = cls.__new__(cls)
-        game.world, game.seed, game.number = world, 0, 0
+        game.world, game.seed, game.number, game._purpose = world, 0, 0, Purpose.TRAINING
         game._attach(games._replace(**{name: getattr(games, name)[i : i + 1] for name in _OWN_ARRAYS}))
         return game
 
@@ -94,6 +117,14 @@ class Match:
         self._copies = 0
         self.memories: dict[object, Any] = {}
         """What senses and agents keep about this game between moves."""
+
+    def __getstate__(self) -> dict[str, Any]:
+        """For deepcopy and pickle, which would cut the views loose from the arrays that they show."""
+        return {name: value for name, value in vars(self).items() if name not in ("_position", "_snake", "memories")}
+
+    def __setstate__(self, values: dict[str, Any]) -> None:
+        self._attach(values["state"])
+        vars(self).update(values)
 
     @property
     def board(self) -> Board:
@@ -157,8 +188,32 @@ class Match:
         """`won`, `wall`, `body`, `starved` or `step_limit`; None while the game goes on."""
         return Ending(self._snake["ending"]).name.lower() if self.over else None
 
+    @property
+    def food_offsets(self) -> list[int]:
+        """From the head, along each axis; the shorter way round on a wrapping board."""
+        offsets = np.empty(self.board.dimensions, np.int64)
+        _survey(self.state, offsets)
+        return offsets.tolist()
+
+    @property
+    def fatal_bits(self) -> int:
+        """Bit `a` is set if action `a` is fatal."""
+        return _survey(self.state, np.empty(self.board.dimensions, np.int64))
+
     def is_fatal(self, action: Action) -> bool:
-        return bool(self._position.is_fatal(self._action(action)))
+        return bool(self.fatal_bits >> self._action(action) & 1)
+
+    def follow(self, moves: np.ndarray) -> list[int]:
+        """Make many moves at once, as far as the game goes. Returns the present food and each that followed."""
+        if moves.size and not 0 <= moves.min() <= moves.max() < self.board.actions:
+            raise InputError(f"Moves on {self.board} are from 0 to {self.board.actions - 1}.")
+        foods, before = np.empty(min(len(moves), self.board.cells) + 1, np.int64), self.score
+        _follow(self.state, np.array(moves, np.uint8), foods)
+        return foods[: self.score - before + (self.ending != "won")].tolist()
+
+    def restarted(self) -> Self:
+        """The same game, with the same foods to come, before its first move."""
+        return type(self)(world=self.world, seed=self.seed, number=self.number, purpose=self._purpose)
 
     def step(self, action: Action, *, food: Action | None = None) -> None:
         """Make a move: an action number or a direction vector. If it eats, the next food is `food`, if given."""

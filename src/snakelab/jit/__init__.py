@@ -110,14 +110,21 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
     """Says once that a wait is the compiler's. Loading from the cache raises no such event."""
 
     said = False
+    under_way = 0
 
     def on_start(self, started: Any) -> None:
+        self.under_way += 1
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith("snakelab."):
             self.said = True
             print("Compiling for this machine, which takes a few seconds...", file=sys.stderr, flush=True)
 
     def on_end(self, ended: Any) -> None:
-        pass
+        self.under_way -= 1
 
 
-event.register("numba:compile", _CompileNotice())
+_notice = _CompileNotice()
+event.register("numba:compile", _notice)
+
+
+def is_compiling() -> bool:
+    return _notice.under_way > 0

@@ -1,13 +1,12 @@
 """Games as pictures and GIFs."""
 
+import io
 import math
-from pathlib import Path
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
 
 from snakelab.errors import InputError
-from snakelab.files import replacing
 from snakelab.game.board import Board
 from snakelab.game.match import Match
 from snakelab.game.record import Record
@@ -68,13 +67,13 @@ class Painter:
         return image
 
 
-def write_gif(record: Record, path: Path, speed: float) -> None:
+def gif_of(record: Record, speed: float) -> bytes:
     """`speed` is in moves a second. A long game skips moves, so that it fits in MAX_FRAMES."""
     painter = Painter(record.board)
     room = min(MAX_FRAMES, max(_MAX_GIF_PIXELS // painter.pixels, 2))
     stride = max(math.ceil(len(record.moves) / room), math.ceil(speed / 50))
     frames = [painter.draw(game) for game in record.replay() if game.steps % stride == 0 or game.over]
     delay = max(round(100 * min(stride / speed, max(1 / speed, 0.04))), 2) * 10
-    with replacing(path) as file:
-        durations = [delay] * (len(frames) - 1) + [2500]
-        frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
+    file, durations = io.BytesIO(), [delay] * (len(frames) - 1) + [2500]
+    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
+    return file.getvalue()

@@ -1,27 +1,37 @@
 """Laying a board of any dimension out flat, as 2-D slices side by side."""
 
-from functools import lru_cache
+from functools import lru_cache, reduce
 
 import numpy as np
 
 GAP = -1
 
 
-@lru_cache(maxsize=4)
-def tiling(shape: tuple[int, ...]) -> np.ndarray:
-    """A 2-D grid of cell numbers, with GAP between slices.
+def flat_steps(shape: tuple[int, ...]) -> list[tuple[int, int]]:
+    """For each axis, the rows and columns that one step along it moves.
 
     The last two axes are a slice's rows and columns. Going back from there, axes run across and down in
     turn, with a wider gap for each pair.
     """
-    tiles = np.arange(np.prod(shape)).reshape(shape)
-    for level in range(len(shape) - 2):
-        gap, across = 1 + level // 2, level % 2 == 0
-        padding = [(0, 0)] * tiles.ndim
-        padding[-1 if across else -2] = (0, gap)
-        tiles = np.pad(tiles, padding, constant_values=GAP)
-        if across:
-            tiles = tiles.swapaxes(-3, -2).reshape(*tiles.shape[:-3], tiles.shape[-2], -1)[..., :-gap]
+    steps, height, width = [(1, 0), (0, 1)], shape[-2], shape[-1]
+    for level, side in enumerate(reversed(shape[:-2])):
+        gap = 1 + level // 2
+        if level % 2 == 0:
+            steps.insert(0, (0, width + gap))
+            width = side * (width + gap) - gap
         else:
-            tiles = tiles.reshape(*tiles.shape[:-3], -1, tiles.shape[-1])[..., :-gap, :]
+            steps.insert(0, (height + gap, 0))
+            height = side * (height + gap) - gap
+    return steps
+
+
+@lru_cache(maxsize=4)
+def tiling(shape: tuple[int, ...]) -> np.ndarray:
+    """A 2-D grid of cell numbers, with GAP between slices."""
+    rows, columns = (
+        reduce(np.add.outer, [np.arange(side) * step for side, step in zip(shape, steps, strict=True)]).ravel()
+        for steps in zip(*flat_steps(shape), strict=True)
+    )
+    tiles = np.full((rows[-1] + 1, columns[-1] + 1), GAP)
+    tiles[rows, columns] = np.arange(len(rows))
     return tiles

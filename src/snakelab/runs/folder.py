@@ -4,12 +4,11 @@ import json
 import os
 import re
 import time
-import zlib
-from collections.abc import Iterator, Mapping
-from contextlib import contextmanager, suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, nullcontext, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 from filelock import FileLock, Timeout
@@ -17,46 +16,12 @@ from filelock import FileLock, Timeout
 from snakelab.agents.agent import Agent
 from snakelab.agents.file import decode_agent, encode_agent
 from snakelab.errors import InputError
-from snakelab.files import numbered, quoted, read_bytes, read_text, write_bytes, writing_to
+from snakelab.files import numbered, quoted, read_bytes, write_bytes, writing_to
 from snakelab.formats.population import Population
-from snakelab.settings import Format, Settings
-from snakelab.tensors import pack, unpack
+from snakelab.runs.checkpoint import MAX_CHECKPOINT_BYTES, Checkpoint, encode_checkpoint, read_checkpoint
 
 DEFAULT_PARENT = Path("runs")
-MAX_CHECKPOINT_BYTES = 2**32
-
-
-class _Description(Settings):
-    format: Format
-    kind: Literal["checkpoint"]
-    facts: dict[str, Any]
-    checksum: int
-
-
-@dataclass(frozen=True, eq=False)
-class Checkpoint:
-    """Nothing changes these arrays once they are here."""
-
-    facts: dict[str, Any]
-    tensors: dict[str, np.ndarray]
-
-    def tensor(self, name: str, shape: tuple[int, ...]) -> np.ndarray:
-        if name not in self.tensors or self.tensors[name].shape != shape:
-            raise InputError(
-                f"Its '{name}' doesn't fit recipe.toml. To train with other settings, start a run with --from."
-            )
-        return self.tensors[name]
-
-    def fill(self, arrays: Mapping[str, np.ndarray]) -> None:
-        for name, array in arrays.items():
-            array[...] = self.tensor(name, array.shape)
-
-    def checksum(self) -> int:
-        """Compiled code trusts the games that a checkpoint holds, so damage must not get that far."""
-        total = zlib.crc32(json.dumps(self.facts).encode())
-        for name in sorted(self.tensors):
-            total = zlib.crc32(np.ascontiguousarray(self.tensors[name]).data, total)
-        return total
+_IN_EVERY_ROW = {"steps", "seconds", "mean_score", "validation_score", "champion_score"}
 
 
 @dataclass(frozen=True)
@@ -64,17 +29,17 @@ class RunFolder:
     path: Path
 
     @classmethod
-    def create(cls, path: Path | None, recipe: str) -> "RunFolder":
+    def create(cls, path: Path | None, recipe: str, parent: Path = DEFAULT_PARENT) -> "RunFolder":
         """A new folder, or an empty one. By default it is runs/RECIPE-DATE-TIME."""
         if path is not None:
             with writing_to(path):
                 path.mkdir(parents=True, exist_ok=True)
                 cls(path).require_empty()
             return cls(path)
-        stem = re.sub(r"[^\w-]+", "-", recipe).strip("-")[:60] + time.strftime("-%Y%m%d-%H%M%S")
-        names = numbered(DEFAULT_PARENT / stem)
-        with writing_to(DEFAULT_PARENT):
-            DEFAULT_PARENT.mkdir(exist_ok=True)
+        stem = re.sub(r"[^\w-]+", "-", recipe).strip("-")[:60].ljust(1, "_") + time.strftime("-%Y%m%d-%H%M%S")
+        names = numbered(parent / stem)
+        with writing_to(parent):
+            parent.mkdir(parents=True, exist_ok=True)
             while True:
                 with suppress(FileExistsError):
                     (path := next(names)).mkdir()
@@ -108,6 +73,10 @@ class RunFolder:
         return self.path / "checkpoint.safetensors"
 
     @property
+    def snapshot(self) -> Path:
+        return self.path / "live.safetensors"
+
+    @property
     def _lock(self) -> Path:
         return self.path / ".lock"
 
@@ -125,7 +94,7 @@ class RunFolder:
     @contextmanager
     def writing(self) -> Iterator[None]:
         """Be the folder's only writer."""
-        lock = FileLock(self._lock, blocking=False)
+        lock = FileLock(self._lock, timeout=0.5)  # Long enough for `is_being_written` to let go.
         try:
             lock.acquire()
         except Timeout:
@@ -136,6 +105,13 @@ class RunFolder:
             yield
         finally:
             lock.release()
+
+    def is_being_written(self) -> bool:
+        try:
+            with FileLock(self._lock, timeout=0.02, poll_interval=0.005) if self._lock.exists() else nullcontext():
+                return False
+        except OSError as error:
+            return isinstance(error, Timeout)
 
     def read_champion(self) -> Agent:
         if not self.best.exists():
@@ -163,18 +139,18 @@ class RunFolder:
         genes = np.concatenate([one.genes for one in each])
         return replace(each[0], genes=genes, generations=[one.generation for one in each])
 
-    def read_metrics(self) -> list[dict[str, Any]]:
-        """A row for each round. A last line that is still being written is left out."""
+    def read_metrics(self, rounds: int | None = None) -> list[dict[str, Any]]:
+        """A row for each round, or for the first few. A last line that is still being written is left out."""
         if not self.metrics.exists():
             return []
+        lines = [line for line in read_bytes(self.metrics, MAX_CHECKPOINT_BYTES).split(b"\n")[:-1] if line.strip()]
         try:
-            return [
-                dict(json.loads(line))
-                for line in read_text(self.metrics, MAX_CHECKPOINT_BYTES).split("\n")[:-1]
-                if line.strip()
-            ]
-        except (json.JSONDecodeError, TypeError) as error:
+            rows = [dict(json.loads(line)) for line in lines[:rounds]]
+        except (ValueError, TypeError) as error:
             raise InputError(f"{self.metrics} is damaged: {error}.") from error
+        if any(not row.keys() >= _IN_EVERY_ROW for row in rows):
+            raise InputError(f"{self.metrics} is damaged: a line lacks some of {', '.join(sorted(_IN_EVERY_ROW))}.")
+        return rows
 
     def append_metrics(self, row: dict[str, Any]) -> int:
         """Returns the file's new length."""
@@ -200,23 +176,24 @@ class RunFolder:
     def forget_after(self, round_: int, metrics_length: int) -> None:
         """Drop what was written after a checkpoint, since it is about to be made again."""
         with writing_to(self.path):
-            if self.metrics.exists() and self.metrics.stat().st_size > metrics_length:
-                os.truncate(self.metrics, metrics_length)
+            if self.metrics.exists() and self.metrics.stat().st_size != metrics_length:
+                # After a power cut it may instead be too short, and end in the middle of a line.
+                os.truncate(self.metrics, self.metrics.read_bytes().rfind(b"\n", 0, metrics_length) + 1)
             for number, file in self.champions().items():
                 if number > round_:
                     file.unlink()
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
-        description = {"format": 1, "kind": "checkpoint", "facts": checkpoint.facts, "checksum": checkpoint.checksum()}
-        write_bytes(self.checkpoint, pack(description, checkpoint.tensors))
+        write_bytes(self.checkpoint, encode_checkpoint(checkpoint))
 
     def read_checkpoint(self) -> Checkpoint:
-        header, tensors = unpack(read_bytes(self.checkpoint, MAX_CHECKPOINT_BYTES), self.checkpoint)
-        description = _Description.parse(header, self.checkpoint)
-        checkpoint = Checkpoint(description.facts, tensors)
-        if checkpoint.checksum() != description.checksum:
-            raise InputError(f"{self.checkpoint} is damaged. A new run can start --from {self.best}")
-        return checkpoint
+        return read_checkpoint(self.checkpoint)
+
+    def write_snapshot(self, snapshot: Checkpoint) -> None:
+        write_bytes(self.snapshot, encode_checkpoint(snapshot), durable=False)
+
+    def read_snapshot(self) -> Checkpoint:
+        return read_checkpoint(self.snapshot)
 
 
 def _stride(round_: int, keep: int) -> int:

@@ -66,7 +66,7 @@ def blaming_users_sense(name: str | None) -> Iterator[None]:
     """Report what a user's sense raises as the user's mistake. No other compiled code raises anything."""
     try:
         yield
-    except (ArithmeticError, AssertionError, LookupError, RuntimeError, ValueError) as error:
+    except (ArithmeticError, AssertionError, LookupError, RuntimeError, TypeError, ValueError) as error:
         if name not in USERS_SENSES or isinstance(error, InputError):
             raise
         raise InputError(f"The sense '{name}' raised {type(error).__name__}: {error}") from error

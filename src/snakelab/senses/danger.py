@@ -33,7 +33,7 @@ class Danger(NamedTuple):
 
 def _fit(board: Board) -> Fitted:
     board.require_flat("The sense 'danger'")
-    return Fitted(Danger(DIRECTIONS), _NAMES, bounds=(0, 1))
+    return Fitted(Danger(DIRECTIONS), _NAMES, bounds=(0, 1), patch=board.beside)
 
 
 SENSE = Sense(

@@ -135,6 +135,15 @@ def lines_of(board: Board) -> Lines:
     return Lines(bits, reach, np.array(periods), np.array(endless), words)
 
 
+def cells_of_rays(board: Board, head: int) -> list[list[int]]:
+    steps = np.array([*_STEPS, *np.negative(_STEPS)])
+    paths = (
+        np.arange(1, reach + 1)[:, None] * step + board.coordinates(head)
+        for step, reach in zip(steps, lines_of(board).reach[head], strict=True)
+    )
+    return [np.ravel_multi_index(tuple(path.T), board.shape, mode="wrap").tolist() for path in paths]
+
+
 def _runs(passes: np.ndarray) -> np.ndarray:
     """For each place in each circular row, how many True values in a row start there."""
     length = passes.shape[1]

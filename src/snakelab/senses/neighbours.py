@@ -38,7 +38,7 @@ class Neighbours(NamedTuple):
 
 def _fit(board: Board) -> Fitted:
     board.require_flat("The sense 'neighbours'")
-    return Fitted(Neighbours(np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])), _NAMES)
+    return Fitted(Neighbours(np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])), _NAMES, patch=board.beside)
 
 
 SENSE = Sense(

@@ -1,5 +1,6 @@
 """The sense of CohleM's snake: how far wall, body and food are along eight rays, and the heading."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from snakelab.game.board import UP, Board
 from snakelab.game.position import Position
 from snakelab.jit import compiled
-from snakelab.senses.lines import COMPASS, Lines, Sighting, lines_of
+from snakelab.senses.lines import COMPASS, Lines, Sighting, cells_of_rays, lines_of
 from snakelab.senses.sense import Fitted, Sense
 
 _ORDER = ("W", "SW", "S", "SE", "E", "NE", "N", "NW")
@@ -45,7 +46,13 @@ def _fit(board: Board) -> Fitted:
     lines = lines_of(board)
     farness = np.append(1, np.linspace(0, 1, max(board.shape))).astype(np.float32)
     first_input = np.array([3 * _ORDER.index(ray) for ray in COMPASS])
-    return Fitted(RayDistances(lines, first_input, farness), _NAMES, lines.words, bounds=(0, 1))
+    return Fitted(
+        RayDistances(lines, first_input, farness),
+        _NAMES,
+        lines.words,
+        rays=partial(cells_of_rays, board),
+        bounds=(0, 1),
+    )
 
 
 SENSE = Sense("ray-distances", "The distance to wall, body and food along eight rays; the heading.", _fit)

@@ -1,5 +1,6 @@
 """The sense of papes1ns/snake: eight rays, the heading and the way to the food."""
 
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -7,7 +8,7 @@ import numpy as np
 from snakelab.game.board import UP, Board
 from snakelab.game.position import Position
 from snakelab.jit import compiled
-from snakelab.senses.lines import COMPASS, Lines, Sighting, lines_of
+from snakelab.senses.lines import COMPASS, Lines, Sighting, cells_of_rays, lines_of
 from snakelab.senses.sense import Fitted, Sense
 
 _NAMES = (
@@ -46,7 +47,7 @@ def _fit(board: Board) -> Fitted:
     board.require_flat("The sense 'rays'")
     lines = lines_of(board)
     nearness = np.append(0, 1 / np.arange(1, max(board.shape) + 1)).astype(np.float32)
-    return Fitted(Rays(lines, nearness), _NAMES, lines.words)
+    return Fitted(Rays(lines, nearness), _NAMES, lines.words, rays=partial(cells_of_rays, board))
 
 
 SENSE = Sense("rays", "Wall, food and body along eight rays; the heading; the food's offset.", _fit)

@@ -28,6 +28,9 @@ class Fitted(NamedTuple):
     memory: int = 0  # the 64-bit words that it keeps for each game
     bounds: tuple[float, float] = (-1, 1)
     shape: tuple[int, ...] = ()  # of a row, where it is more than a list
+    # For drawing what it senses from a head's cell: the cells along each ray, and any others.
+    rays: Callable[[int], list[list[int]]] | None = None
+    patch: Callable[[int], list[int]] | None = None
 
 
 @dataclass(frozen=True)

@@ -35,13 +35,17 @@ class Window(NamedTuple):
         head, food, mask = np.int32(snake.head), np.int32(snake.food), np.int32(len(game.ring) - 1)
         behind_tail, outside = np.int32(snake.front - snake.length), np.int32(len(slots) - 1)
         count = len(steps)
+        blocked, second = out[:count], out[count : 2 * count]
+        # Fetching first, in a loop of its own, lets the arithmetic run on vectors. A slot fits a float exactly.
         for index in range(count):
-            cell = min(np.int32(head + steps[index]), outside)
-            slot = slots[cell]
+            blocked[index] = slots[min(np.int32(head + steps[index]), outside)]
+        for index in range(count):
+            slot = np.int32(blocked[index])
             moves_left = np.float32(np.int32(((slot - behind_tail - 1) & mask) + 1))
             soon = np.float32(4) / (moves_left + np.float32(3))
-            out[index] = np.float32(1) if (slot >= 0) | (slot == SOLID) else np.float32(0)
-            out[count + index] = soon if slot >= 0 else np.float32(-1) if cell == food else np.float32(0)
+            empty = np.float32(-1) if np.int32(head + steps[index]) == food else np.float32(0)
+            blocked[index] = np.float32(1) if (slot >= 0) | (slot == SOLID) else np.float32(0)
+            second[index] = soon if slot >= 0 else empty
         self.summarise(game, turn, out[2 * count :])
 
     def summarise(self, game: Position, turn: int, out: np.ndarray) -> None:
@@ -80,7 +84,7 @@ def _bounded(value: np.float32) -> np.float32:
 
 
 def usual_radius(board: Board) -> int:
-    return (3 if max(board.shape) <= 7 else 5) if board.dimensions == 2 else 2 if board.dimensions <= 5 else 1
+    return (3 if max(board.shape) <= 7 else 4) if board.dimensions == 2 else 2 if board.dimensions <= 5 else 1
 
 
 def offsets(dimensions: int, radius: int) -> np.ndarray:
@@ -109,7 +113,13 @@ def frames(board: Board, relative: bool) -> np.ndarray:
     return np.array(rows_and_columns)
 
 
-@lru_cache(maxsize=4)
+def _place_name(offset: list[int], ways: list[tuple[str, str]]) -> str:
+    """Like "2 ahead 1 left" where the axes have names, and otherwise the offset itself."""
+    words = [f"{abs(steps)} {way[steps < 0]}" for steps, way in zip(offset, ways, strict=False) if steps]
+    return " ".join(words) or str(tuple(offset))
+
+
+@lru_cache(maxsize=16)
 def _fit(radius: int | None, relative: bool, board: Board) -> Fitted:
     radius = radius or usual_radius(board)
     cells, turns = offsets(board.dimensions, radius), frames(board, relative)
@@ -130,10 +140,28 @@ def _fit(radius: int | None, relative: bool, board: Board) -> Fitted:
         )
         steps = (steps[:, :, None] + step[:, None].astype(np.int32)).reshape(len(turns), -1, len(cells))
 
-    names = [f"{channel} {tuple(cell)}" for channel in ("blocked", "leaving or food") for cell in cells.tolist()]
-    names += [f"{name} {axis}" for axis in range(board.dimensions) for name in _PER_AXIS]
+    ways = (
+        ([("behind", "ahead"), ("right", "left")] if relative else [("down", "up"), ("right", "left")])
+        if board.dimensions == 2
+        else []
+    )
+    places = [_place_name(cell, ways) for cell in cells.tolist()]
+    axes = (
+        [f"axis {axis}" for axis in range(board.dimensions)]
+        if not ways
+        else ["along", "across"]
+        if relative
+        else ["row", "column"]
+    )
+    names = [f"{channel} {place}" for channel in ("blocked", "leaving or food") for place in places]
+    names += [f"{name}, {axis}" for axis in axes for name in _PER_AXIS]
     names += [*_OVERALL, *(f"heading {action}" for action in range(0 if relative else board.actions))]
-    return Fitted(Window(zones.ravel(), steps, turns, relative), names)
+    window = Window(zones.ravel(), steps, turns, relative)
+
+    def patch(head: int) -> list[int]:
+        return [cell for cell in (head + steps[0, window.zones[head]]).tolist() if cell < board.size]
+
+    return Fitted(window, names, patch=patch)
 
 
 @cache

@@ -15,12 +15,16 @@ from snakelab.errors import InputError, blaming
 from snakelab.files import write_bytes
 from snakelab.formats.population import Population
 from snakelab.formats.sb3_zip import with_agent
+from snakelab.game.board import Board
 from snakelab.game.position import Ending
+from snakelab.game.rules import Rules
 from snakelab.game.streams import Purpose, series
-from snakelab.runs.folder import Checkpoint, RunFolder
+from snakelab.runs.checkpoint import Checkpoint
+from snakelab.runs.folder import RunFolder
 from snakelab.senses.custom import blaming_users_sense
 from snakelab.settings import Settings
 from snakelab.training.budget import Budget, Spent, Timeline
+from snakelab.training.live import Live, Pace
 from snakelab.training.recipe import as_toml
 from snakelab.training.tensorboard import tensorboard_log
 from snakelab.training.trainer import Recipe
@@ -51,10 +55,26 @@ class Champion(Settings):
         return other is None or (self.merit, -self.mean_steps) > (other.merit, -other.mean_steps)
 
 
+class Basis(Settings):
+    """The settings without which a checkpoint's games and its champion's score mean nothing."""
+
+    board: Board
+    rules: Rules
+    sense: str
+    seed: int
+    validation_games: int
+
+    @classmethod
+    def of(cls, recipe: Recipe) -> "Basis":
+        shared = {name: getattr(recipe, name) for name in ("board", "rules", "sense", "seed")}
+        return cls(**shared, validation_games=recipe.validation.games)
+
+
 class Ledger(Settings):
     """What a checkpoint says of the run as a whole."""
 
     timeline: Timeline
+    basis: Basis
     rounds: int = 0
     spent: dict[str, int | float]
     metrics_length: int = 0
@@ -99,13 +119,19 @@ class Training:
         saved = self._trainer.save()
         spent = {**self._trainer.spent, "seconds": 0}
         self._moment = _Moment(
-            Ledger(timeline=Timeline(budget=recipe.budget), spent=spent, trainer=saved.facts), saved.tensors
+            Ledger(timeline=Timeline(budget=recipe.budget), basis=Basis.of(recipe), spent=spent, trainer=saved.facts),
+            saved.tensors,
         )
 
     def restore(self, folder: RunFolder, extension: Budget) -> None:
         checkpoint = folder.read_checkpoint()
         with blaming(folder.checkpoint):
             ledger = Ledger.parse(checkpoint.facts)
+            if ledger.basis != Basis.of(self._recipe):
+                raise InputError(
+                    "The board, rules, sense, seed or validation games in recipe.toml have changed since it "
+                    "was saved. Put them back, or start a new run with --from."
+                )
             self._trainer.restore(Checkpoint(ledger.trainer, checkpoint.tensors))
             if ledger.champion:
                 checkpoint.tensor("champion", self._blank.decider.genes.shape)
@@ -127,7 +153,7 @@ class Training:
         for name in budget.limits.keys() - {*self._trainer.spent, "seconds"}:
             raise InputError(f"{self._recipe.name} has no {name}. Give --episodes, --steps or --time.")
 
-    def run(self, folder: RunFolder, watcher: Watcher | None = None) -> None:
+    def run(self, folder: RunFolder, watcher: Watcher | None = None, pace: Pace | None = None) -> None:
         """Train to the end of the budget. Whatever ends it sooner, the last whole round is saved."""
         try:
             try:
@@ -135,7 +161,7 @@ class Training:
                 write_bytes(folder.recipe, as_toml(self._recipe).encode())
                 logging = self._recipe.tensorboard
                 with tensorboard_log(folder, self._trainer.spent["steps"]) if logging else nullcontext() as log:
-                    self._train(folder, [each for each in (log, watcher) if each])
+                    self._train(folder, [each for each in (log, watcher) if each], Live(folder, pace))
             finally:
                 self._settle(folder)
                 if not folder.recipe.exists():
@@ -143,18 +169,19 @@ class Training:
         except KeyboardInterrupt:
             raise Interrupted(folder) from None
 
-    def _train(self, folder: RunFolder, watchers: list[Watcher]) -> None:
+    def _train(self, folder: RunFolder, watchers: list[Watcher], live: Live) -> None:
         saved_at = time.monotonic()
         zero = saved_at - self.ledger.spent["seconds"]
         while not self.ledger.finished:
-            row = self._round(folder, lambda: time.monotonic() - zero)
+            row = self._round(folder, lambda: time.monotonic() - zero, live)
             if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
                 self._save(folder)
                 saved_at = time.monotonic()
             for watcher in watchers:
                 watcher(row)
+        live.take()
 
-    def _round(self, folder: RunFolder, clock: Callable[[], float]) -> dict[str, Any]:
+    def _round(self, folder: RunFolder, clock: Callable[[], float], live: Live) -> dict[str, Any]:
         recipe, trainer, ledger = self._recipe, self._trainer, self.ledger
 
         def fraction(spent: Spent) -> float:
@@ -162,7 +189,7 @@ class Training:
 
         left = recipe.budget.limits.get(recipe.unit, np.inf) - trainer.spent[recipe.unit]
         with blaming_users_sense(recipe.sense):
-            result = trainer.advance(int(min(recipe.validation.every, left)), fraction)
+            result = trainer.advance(int(min(recipe.validation.every, left)), fraction, live)
         games = self._arena.play(
             series(recipe.seed, Purpose.VALIDATION), recipe.validation.games, genomes=result.candidate[None]
         )
@@ -190,6 +217,7 @@ class Training:
         self._moment = _Moment(
             Ledger(
                 timeline=ledger.timeline,
+                basis=ledger.basis,
                 rounds=ledger.rounds + 1,
                 spent=spent,
                 metrics_length=folder.append_metrics(row),

@@ -8,7 +8,7 @@ from pydantic import Field
 
 from snakelab.agents.moves import Moves
 from snakelab.agents.network import MAX_GENES, ActivationName, GeneOrder, Layer, Layout, Network
-from snakelab.errors import InputError
+from snakelab.errors import require_range
 from snakelab.game.board import Board
 from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Listed, Settings
@@ -25,8 +25,10 @@ class NetworkSettings(Settings):
     )
 
     def layout(self, inputs: int, outputs: int) -> Layout:
+        require_range("A network's number of inputs", inputs, 1, MAX_GENES)
         hidden = [Layer(units=units, activation=self.activation, bias=self.bias) for units in self.hidden]
-        return Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs, bias=self.bias)), gene_order=self.gene_order)
+        layers = (*hidden, Layer(units=outputs, bias=self.bias))
+        return Layout.parse({"inputs": inputs, "layers": layers, "gene_order": self.gene_order})
 
 
 def blank_network(settings: NetworkSettings, sense: str, moves: Moves, board: Board, per_move: bool = True) -> Network:
@@ -37,6 +39,4 @@ def blank_network(settings: NetworkSettings, sense: str, moves: Moves, board: Bo
         layout = settings.layout(len(fitted.names), 1)
     else:
         layout = settings.layout(math.prod(found.shape(board, fitted)), moves.options(board).shape[1])
-    if layout.genes > MAX_GENES:
-        raise InputError(f"A {layout} network has {layout.genes:,} weights, past the limit of {MAX_GENES:,}.")
     return Network(layout, np.zeros(layout.genes))

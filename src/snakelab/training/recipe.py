@@ -80,6 +80,8 @@ def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOp
     """The recipe with another board or rules, any setting changed by its dotted key, and the rest filled in."""
     changes = dict(options.get("set") or {})
     of_world = {key: changes.pop(key) for key in list(changes) if key.split(".")[0] in ("board", "rules")}
+    if start and start.sense:  # What the recipe doesn't say comes from the agent.
+        draft = {"board": start.world.board, "rules": start.world.rules} | draft
     board = draft.get("board", {})
     written = World(
         Board.parse({"shape": board} if isinstance(board, str) else board, prefix="board"),
@@ -98,5 +100,5 @@ def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOp
 
 def as_toml(recipe: Recipe) -> str:
     data = recipe.model_dump(mode="json", exclude_none=True)
-    data["board"]["shape"] = "x".join(map(str, recipe.board.shape))
+    data["board"]["shape"] = recipe.board.name
     return tomli_w.dumps(data)

@@ -16,9 +16,10 @@ from snakelab.formats.population import Population
 from snakelab.formats.sb3_zip import actor_names, actor_of
 from snakelab.game.position import ENDINGS
 from snakelab.game.streams import derive
-from snakelab.runs.folder import Checkpoint
+from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Settings
 from snakelab.training.episodes import game_metrics
+from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.networks import NetworkSettings, blank_network
 from snakelab.training.trainer import Fraction, Recipe, Round
 
@@ -68,7 +69,15 @@ class Sb3Trainer:
 
         recipe, settings = self._recipe, self._recipe.trainer
         algorithm = {"ppo": stable_baselines3.PPO, "dqn": stable_baselines3.DQN}[settings.algorithm]
-        numeric = inspect.signature(algorithm).parameters.keys() - {"policy", "env", "policy_kwargs", "seed", "device"}
+        numeric = inspect.signature(algorithm).parameters.keys() - {
+            "policy",
+            "env",
+            "policy_kwargs",
+            "seed",
+            "device",
+            "verbose",
+            "tensorboard_log",
+        }
         for name in settings.options.keys() - numeric:
             raise unknown("key in trainer.options", name, numeric)
         env = sb3_env(
@@ -104,7 +113,8 @@ class Sb3Trainer:
             if hasattr(self._model, "q_net_target"):
                 self._model.q_net_target.load_state_dict(self._model.q_net.state_dict())
 
-    def advance(self, count: int, fraction: Fraction) -> Round:
+    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
+        live.pace.wait()
         model = self._model
         finished: list[dict[str, Any]] = []
 
@@ -119,7 +129,12 @@ class Sb3Trainer:
         episodes = self.spent["episodes"]
         # The library's schedules span one call of `learn`, and ours must span the run.
         model._update_current_progress_remaining = follow_the_budget
-        model.learn(count, note_games, reset_num_timesteps=False, log_interval=None)
+        try:
+            model.learn(count, note_games, reset_num_timesteps=False, log_interval=None)
+        except Exception as error:
+            if not self._recipe.trainer.options:
+                raise
+            raise InputError(f"Stable-Baselines3 fails with these trainer.options: {error}") from error
         del model._update_current_progress_remaining
 
         scores = np.array([info["score"] for info in finished], np.int64)

@@ -13,9 +13,10 @@ from snakelab.game.board import Board
 from snakelab.game.rules import Rules
 from snakelab.game.streams import MAX_SEED
 from snakelab.game.world import World
-from snakelab.runs.folder import Checkpoint
+from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Format, Settings
 from snakelab.training.budget import Budget, Spent
+from snakelab.training.live import UNWATCHED, Live
 
 Fraction = Callable[[Spent], float]
 """How far along the schedules are, from 0 to 1, once a trainer has spent this much."""
@@ -36,7 +37,7 @@ class Trainer(Protocol):
     def begin(self, start: Population | None) -> None:
         """Take up the state in which a run starts."""
 
-    def advance(self, count: int, fraction: Fraction) -> Round:
+    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split."""
 
     def save(self) -> Checkpoint: ...
@@ -68,6 +69,11 @@ class Recipe(Settings):
     rules: Rules = Field(default_factory=Rules)
     budget: Budget = Field(default_factory=Budget)
     validation: Validation = Field(default_factory=Validation)
+
+    @property
+    def kind(self) -> str:
+        """Of its trainer."""
+        return vars(self)["trainer"].kind
 
     @property
     def world(self) -> World:

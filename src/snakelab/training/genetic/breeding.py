@@ -82,8 +82,8 @@ def _successes(random: Generator, trials: int, chance: float) -> np.ndarray:
 
 def breed(
     random: Generator, settings: GeneticSettings, genes: np.ndarray, fitness: np.ndarray, mutation_size: float
-) -> np.ndarray:
-    """The next generation: the elite, best first, and then the children."""
+) -> tuple[np.ndarray, np.ndarray]:
+    """The next generation, which is the elite, best first, and then the children; and two rows of their parents."""
     ranking = np.argsort(-fitness, kind="stable")
     elite = settings.elite_count
     count = len(genes) - elite
@@ -93,4 +93,4 @@ def breed(
     generation = genes[np.concatenate([ranking[:elite], parents[0]])]
     cross(random, settings, generation[elite:], genes[parents[1]])
     mutate(random, settings, generation[elite:], mutation_size)
-    return generation
+    return generation, parents

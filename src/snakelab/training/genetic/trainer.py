@@ -1,5 +1,6 @@
 """The genetic trainer: play, judge, breed."""
 
+from functools import partial
 from typing import ClassVar
 
 import numpy as np
@@ -11,12 +12,14 @@ from snakelab.arena.arena import Arena
 from snakelab.errors import InputError
 from snakelab.formats.population import Population
 from snakelab.game.streams import Purpose, series
-from snakelab.runs.folder import Checkpoint
+from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Settings
 from snakelab.training.episodes import game_metrics
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
 from snakelab.training.genetic.fitness import find_fitness
 from snakelab.training.genetic.settings import MAX_POPULATION_GENES, GeneticSettings
+from snakelab.training.genetic.snapshot import Sample
+from snakelab.training.live import FLAT_OUT, UNWATCHED, Live
 from snakelab.training.networks import NetworkSettings, blank_network
 from snakelab.training.trainer import Fraction, Recipe, Round
 
@@ -82,14 +85,14 @@ class GeneticTrainer:
         every_copy = settings.model_copy(update={"mutation_chance": 1})
         mutate(self._random(), every_copy, self._genes[len(given) :], settings.mutation_size)
 
-    def advance(self, count: int, fraction: Fraction) -> Round:
+    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         notices = []
         for _ in range(count):
-            latest = self._generation(fraction(self.spent))
+            latest = self._generation(fraction(self.spent), live)
             notices.append(latest.notice)
         return latest._replace(notice=" ".join(filter(None, notices)))
 
-    def _generation(self, fraction: float) -> Round:
+    def _generation(self, fraction: float, live: Live) -> Round:
         settings, before, genes = self._settings, self._tally, self._genes
         outcomes = self._arena.play(
             series(self._seed, Purpose.TRAINING),
@@ -112,7 +115,7 @@ class GeneticTrainer:
             peak=max(before.peak, form),
         )
 
-        notice = ""
+        notice, parents = "", np.empty((2, 0), int)
         if settings.restart_after and tally.age >= settings.restart_after and tally.peak < settings.restart_below:
             notice = (
                 f"Generation {tally.generations}: the population is stuck below a mean of "
@@ -122,7 +125,18 @@ class GeneticTrainer:
             self._tally = tally.model_copy(update={"age": 0, "form": 0.0, "peak": 0.0})
         else:
             size = settings.mutation_size * settings.mutation_decay**fraction
-            self._genes = breed(self._random(), settings, genes, fitness, size)
+            self._genes, parents = breed(self._random(), settings, genes, fitness, size)
+
+        numbers = before.episodes + np.arange(len(genes)) * (0 if settings.same_games else settings.games)
+        sample, move = Sample(genes, fitness, outcomes, numbers), 0
+        children = self._genes[len(genes) - parents.shape[1] :]
+        while True:  # The games are over already, and a watcher is shown them at their own pace.
+            shown = FLAT_OUT if live.pace.flat_out else move
+            live.offer(partial(sample.snapshot, tally.generations, shown, children, parents))
+            if shown >= sample.moves:
+                live.pace.wait()
+                break
+            move += live.pace.wait()
 
         metrics = {
             **game_metrics(outcomes.scores, outcomes.endings),

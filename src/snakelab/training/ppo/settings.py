@@ -1,6 +1,6 @@
 """The settings of PPO. Those that a recipe leaves out are chosen to suit the board."""
 
-from typing import Any, Literal, Self
+from typing import Any, Literal, NamedTuple, Self
 
 from pydantic import Field, model_validator
 
@@ -38,17 +38,35 @@ class PpoSettings(Settings):
         return self
 
 
+class _Suit(NamedTuple):
+    rollout: int  # games × horizon
+    most_games: int
+    trainer: dict[str, float]
+    loss: float  # for dying or starving
+    steps: int
+
+
+_SMALL = _Suit(2**15, 512, {"minibatch": 2048, "discount": 0.998, "gae_lambda": 0.95, "entropy": 0.02}, -1, 24_000_000)
+_LARGE = _Suit(
+    2**16, 512, {"minibatch": 4096, "discount": 0.9975, "gae_lambda": 0.95, "entropy": 0.03}, -12, 120_000_000
+)
+_DEEP = _Suit(
+    2**16, 1024, {"minibatch": 4096, "discount": 0.99, "gae_lambda": 0.8, "learning_rate": 0.005}, -1, 40_000_000
+)
+_CELLS_IN_PLAY = 2**25
+
+
 def suited_to(board: Board, sense: str) -> dict[str, Any]:
-    """Recipe values for a board, found by trials on a few of each size."""
-    flat, large = board.dimensions == 2, board.cells > 49
-    games = min(512, 2 ** (2**25 // board.size).bit_length() // 2)
-    steps = 150_000_000 if flat and large else 30_000_000
+    """Recipe values for a board, found by trials on 5x5, 6x6, 10x10, 5^3 and 3^6."""
+    flat = board.dimensions == 2
+    suit = _DEEP if not flat else _SMALL if board.cells <= 49 else _LARGE
+    games = min(suit.most_games, 2 ** (_CELLS_IN_PLAY // board.size).bit_length() // 2)
     return {
         "sense": f"window:{usual_radius(board)}",
         "moves": {"relative": flat and (sense or "window").startswith("window")},
         "network": {"hidden": [128, 128]},
-        "rewards": {"starving": -1, "win": 10, "loss_per_fill": -8},
-        "trainer": {"games": games, "horizon": 2**15 // games, "discount": 0.998 if flat and large else 0.99},
-        "budget": {"steps": steps},
-        "validation": {"every": 2**15 * 32, "games": 200},
+        "rewards": {"death": suit.loss, "starving": suit.loss, "loss_per_fill": -8, "win": 10},
+        "trainer": {"games": games, "horizon": suit.rollout // games, **suit.trainer},
+        "budget": {"steps": suit.steps},
+        "validation": {"every": 32 * suit.rollout, "games": min(max(100_000 // board.cells, 2), 1000)},
     }

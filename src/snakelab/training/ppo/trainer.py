@@ -19,8 +19,9 @@ from snakelab.formats.population import Population
 from snakelab.game.board import Board
 from snakelab.game.streams import Purpose, derive, series
 from snakelab.jit import scratch
-from snakelab.runs.folder import Checkpoint
+from snakelab.runs.checkpoint import Checkpoint
 from snakelab.training.episodes import game_metrics
+from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.networks import NetworkSettings, blank_network
 from snakelab.training.ppo.rollout import Method, collect, new_rollout
 from snakelab.training.ppo.settings import PpoSettings, suited_to
@@ -110,12 +111,13 @@ class PpoTrainer:
                 parameters[name][: len(tensor)] = tensor
             self._state, _ = self._new_state(parameters)
 
-    def advance(self, count: int, fraction: Fraction) -> Round:
+    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Whole rollouts, until `count` more steps are made or the budget is spent."""
         goal, ended = self.spent["steps"] + count, []
         losses: list[dict[str, float]] = []
         while not losses or (self.spent["steps"] < goal and fraction(self.spent) < 1):
             remaining = 1 - (1 - self._settings.decay) * fraction(self.spent)
+            live.pace.wait()
             self._collect()
             over = self._trail.endings != 0
             ended.append([column[over] for column in (self._trail.scores, self._trail.endings, self._trail.returns)])

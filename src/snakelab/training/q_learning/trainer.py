@@ -13,11 +13,13 @@ from snakelab.envs.batch import new_batch, state_of
 from snakelab.envs.rewards import Rewards
 from snakelab.errors import InputError
 from snakelab.formats.population import Population
+from snakelab.game.match import Match
 from snakelab.game.streams import Purpose, series
-from snakelab.runs.folder import Checkpoint
+from snakelab.runs.checkpoint import Checkpoint
 from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
 from snakelab.training.episodes import game_metrics
+from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.q_learning.learning import Learner, learn
 from snakelab.training.trainer import Fraction, Recipe, Round
 
@@ -95,10 +97,11 @@ class QTrainer:
         if snake["ending"]:
             self._finished.append((snake["score"], snake["ending"], self.batch.returns[0]))
 
-    def advance(self, count: int, fraction: Fraction) -> Round:
+    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         goal = self.spent["episodes"] + count
         while self.spent["episodes"] < goal:
-            self.move(_MOVES_AT_ONCE, fraction)
+            self.move(min(live.pace.wait(), _MOVES_AT_ONCE), fraction)
+            live.offer(self._snapshot)
         scores, endings, returns = np.array(self._finished).T
         self._finished = []
         metrics = {
@@ -108,6 +111,17 @@ class QTrainer:
             "states_visited": int(np.count_nonzero(self.learner.visits)),
         }
         return Round(self.learner.table.flatten(), metrics)
+
+    def _snapshot(self) -> Checkpoint:
+        game, learner = Match.showing(self._blank.world, self.batch.games, 0), self.learner
+        facts = {
+            "episode": self.spent["episodes"] + (not game.over),
+            "epsilon": self.epsilon,
+            "state": None if game.ending == "won" else int(learner.inputs @ learner.codes),
+            "food": int(self._snake["food"]),
+            **{name: getattr(game, name) for name in ("score", "steps", "ending")},
+        }
+        return Checkpoint(facts, {"table": learner.table, "visits": learner.visits, "body": game.body_cells})
 
     def save(self) -> Checkpoint:
         return Checkpoint({**self.spent}, {name: array.copy() for name, array in self._arrays.items()})

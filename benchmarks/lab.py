@@ -1,0 +1,114 @@
+"""What the lab costs: training's speed with the page open, a key's delay, and a million cells.
+
+python benchmarks/lab.py     It needs the dev extra, and chromium on the path.
+"""
+
+import shutil
+import statistics
+import sys
+import tempfile
+import time
+from pathlib import Path
+
+from playwright.sync_api import Browser, Page, sync_playwright
+
+import snakelab
+
+sys.path.append(str(Path(__file__).parents[1] / "tests"))
+from labs import Lab, until
+
+TRAININGS = {
+    "rays": {"seed": 11, "budget__generations": 140},
+    "ppo": {"budget__steps": 12_000_000},
+}
+# Every callback that a tick runs is timed. Drawing is left out, by never asking for it.
+STOPWATCH = """
+localStorage.setItem("seen the fourth dimension", "true");
+window.spent = 0;
+const timed = (work) => function (...given) {
+  const start = performance.now();
+  work.apply(this, given);
+  queueMicrotask(() => (window.spent += performance.now() - start));
+};
+const frame = requestAnimationFrame;
+window.requestAnimationFrame = (work) => frame(timed(work));
+const message = Object.getOwnPropertyDescriptor(WebSocket.prototype, "onmessage");
+Object.defineProperty(WebSocket.prototype, "onmessage", { set(work) { message.set.call(this, work && timed(work)); } });
+WebGL2RenderingContext.prototype.drawElementsInstanced = WebGL2RenderingContext.prototype.drawArrays = () => {};
+"""
+KEY_DELAY = """(key) => new Promise((done) => {
+  const start = performance.now();
+  new MutationObserver((_, observer) => {
+    observer.disconnect();
+    requestAnimationFrame(() => done(performance.now() - start));
+  }).observe(document.querySelector(".board"), { attributeFilter: ["data-head"] });
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+})"""
+
+
+def new_page(browser: Browser) -> Page:
+    return browser.new_page(viewport={"width": 1440, "height": 900})
+
+
+def steps_a_second(lab: Lab, name: str) -> float:
+    while lab.get("run", name=name)["state"] != "finished":
+        time.sleep(1)
+    rows = snakelab.open_run(lab.runs / name).metrics
+    first, last = rows[len(rows) // 4], rows[-1]
+    return (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"])
+
+
+def training(lab: Lab, browser: Browser) -> None:
+    for recipe, changes in TRAININGS.items():
+        alone = steps_a_second(lab, lab.train(recipe, **changes))
+        with new_page(browser) as page:
+            name = lab.train(recipe, **changes)
+            page.goto(f"{lab.url}?page=train&run={name}")
+            watched = steps_a_second(lab, name)
+        print(f"{recipe}: {alone:,.0f} steps/s alone, and {watched / alone:.0%} of that with its page open", flush=True)
+
+
+def keys(lab: Lab, browser: Browser) -> None:
+    name = lab.train("rays", budget__generations=10**6)
+    until(lambda: lab.get("run", name=name)["rounds"] > 30)
+    with new_page(browser) as page:
+        page.goto(f"{lab.url}?agent=you&board=30x30&wrap=true&seed=0")
+        page.get_by_label("Turn-based").press("Space")
+        page.get_by_text("Press an arrow key").wait_for()
+        delays = [page.evaluate(KEY_DELAY, key) for key in "wd" * 30]
+    lab.order(name, "stop")
+    print(
+        f"From a key to its frame, while training: median {statistics.median(delays):.0f} ms, most {max(delays):.0f} ms"
+    )
+
+
+def cells(lab: Lab, browser: Browser) -> None:
+    for board in ("3x3x3", "10^6"):
+        with new_page(browser) as page:
+            page.add_init_script(STOPWATCH)
+            start = time.perf_counter()
+            page.goto(f"{lab.url}?agent=you&board={board}&wrap=true&seed=0&rules=standard")
+            page.locator(".pin[data-kind=head]").wait_for(state="attached")
+            ready, ticks = time.perf_counter() - start, 0
+            while ticks < 60:
+                page.keyboard.press("n")
+                page.wait_for_timeout(300)
+                spent = page.evaluate("spent")
+                for key in "wdq":  # Too few moves to die in.
+                    page.evaluate(KEY_DELAY, key)
+                page.evaluate(f"window.total = (window.total ?? 0) + spent - {spent}")
+                ticks += 3
+            print(f"{board}: ready in {ready:.2f} s; {page.evaluate('total') / ticks:.2f} ms of script a tick")
+
+
+if __name__ == "__main__":
+    with (
+        tempfile.TemporaryDirectory() as folder,
+        Lab(Path(folder) / "runs") as running,
+        sync_playwright() as playwright,
+    ):
+        chromium = playwright.chromium.launch(
+            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
+        )
+        for part in sys.argv[1:] or ("training", "keys", "cells"):
+            globals()[part](running, chromium)

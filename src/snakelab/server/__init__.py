@@ -1,0 +1,1 @@
+"""The browser lab: HTTP for runs and agents, and a WebSocket for each game on screen."""

@@ -1,0 +1,77 @@
+"""The lab as an ASGI application."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from fastapi import FastAPI, Request, Response, WebSocket
+from fastapi.exceptions import RequestValidationError
+from fastapi.responses import JSONResponse
+from fastapi.staticfiles import StaticFiles
+from starlette.concurrency import run_in_threadpool
+from starlette.types import ASGIApp, Receive, Scope, Send
+
+from snakelab.errors import InputError
+from snakelab.server.access import Access, Gate
+from snakelab.server.channel import serve_table
+from snakelab.server.library import MAX_UPLOAD_BYTES, Library
+from snakelab.server.messages import Problem
+from snakelab.server.routes import agent_routes, run_routes
+from snakelab.server.shares import Room
+from snakelab.server.table import Table
+from snakelab.server.trainings import Trainings
+
+PAGE = Path(__file__).parent / "page"
+MAX_SOCKETS = 200
+
+
+def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
+    library, trainings, room, tables = Library(runs), Trainings(code), Room(), set[Table]()
+
+    @asynccontextmanager
+    async def lifespan(_: FastAPI) -> AsyncIterator[None]:
+        yield
+        await run_in_threadpool(trainings.stop_all)
+
+    app = FastAPI(lifespan=lifespan, openapi_url=None)
+    app.include_router(agent_routes(library), prefix="/api")
+    app.include_router(run_routes(library, trainings), prefix="/api")
+
+    @app.exception_handler(InputError)
+    def refuse(_: Request, error: InputError) -> Response:
+        return JSONResponse({"error": str(error)}, 400)
+
+    @app.exception_handler(RequestValidationError)
+    def refuse_malformed(_: Request, error: RequestValidationError) -> Response:
+        fault = error.errors()[0]
+        return JSONResponse({"error": f"{'.'.join(map(str, fault['loc']))}: {fault['msg']}"[:300]}, 400)
+
+    @app.websocket("/api/game")
+    async def game(socket: WebSocket) -> None:
+        await socket.accept()
+        if len(tables) >= MAX_SOCKETS:
+            await socket.send_text(
+                Problem(text=f"The lab is full: it shows {MAX_SOCKETS} games at most.").model_dump_json()
+            )
+            return await socket.close(1013)
+        tables.add(table := Table(library, room))
+        try:
+            await serve_table(socket, table)
+        finally:
+            tables.remove(table)
+
+    app.mount("/", StaticFiles(directory=PAGE, html=True, check_dir=False))
+    return Gate(_limited(app), access)
+
+
+def _limited(app: ASGIApp) -> ASGIApp:
+    """Refuse a body that is too long, or that doesn't say how long it is, before any of it is read."""
+
+    async def check(scope: Scope, receive: Receive, send: Send) -> None:
+        headers = dict(scope.get("headers", ()))
+        if b"transfer-encoding" in headers or int(headers.get(b"content-length", 0)) > MAX_UPLOAD_BYTES:
+            text = f"An upload must state its length, and the limit is {MAX_UPLOAD_BYTES // 2**20} MB."
+            return await JSONResponse({"error": text}, 413)(scope, receive, send)
+        return await app(scope, receive, send)
+
+    return check

@@ -1,0 +1,70 @@
+import { ActionIcon, Badge, Button, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { Moon, Sun } from "lucide-react";
+
+import { linkTo, useVisit } from "./address";
+import { api, useResource } from "./http";
+import { Problem } from "./parts";
+import { PlayPage } from "./play/PlayPage";
+import type { Lab } from "./protocol";
+import { RunsPage } from "./runs/RunsPage";
+import { RunView } from "./train/RunView";
+import { StartPage } from "./train/StartPage";
+import { capital } from "./words";
+
+const PAGES = ["play", "race", "train", "runs"];
+
+export function App() {
+  const { number, query } = useVisit();
+  const { data: lab, error } = useResource<Lab>(api("lab"));
+  const dark = useComputedColorScheme() === "dark";
+  const { setColorScheme } = useMantineColorScheme();
+  const page = PAGES.find((name) => name === query.get("page")) ?? "play";
+  const run = query.get("run");
+
+  return (
+    <>
+      <nav className="top">
+        <div className="brand">
+          <img src="/logo.svg" alt="" width={26} />
+          <span>snakelab</span>
+        </div>
+        {PAGES.map((name) => (
+          <Button
+            key={name}
+            {...linkTo({ page: name })}
+            variant={name === page ? "light" : "subtle"}
+            color={name === page ? undefined : "gray"}
+            aria-current={name === page ? "page" : undefined}
+            px="sm"
+          >
+            {capital(name)}
+          </Button>
+        ))}
+        <div style={{ flex: 1 }} />
+        {lab?.owner === false && <Badge variant="light">Guest</Badge>}
+        <ActionIcon
+          variant="subtle"
+          color="gray"
+          size="lg"
+          aria-label={dark ? "Light colours" : "Dark colours"}
+          onClick={() => setColorScheme(dark ? "light" : "dark")}
+        >
+          {dark ? <Sun size={18} /> : <Moon size={18} />}
+        </ActionIcon>
+      </nav>
+      <main key={number}>
+        {!lab ? (
+          <Problem text={error} />
+        ) : page === "runs" ? (
+          <RunsPage lab={lab} />
+        ) : page !== "train" ? (
+          <PlayPage lab={lab} query={query} race={page === "race"} />
+        ) : run ? (
+          <RunView lab={lab} name={run} />
+        ) : (
+          <StartPage lab={lab} />
+        )}
+      </main>
+    </>
+  );
+}

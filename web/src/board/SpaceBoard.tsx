@@ -1,0 +1,63 @@
+import { ActionIcon, Button, Group } from "@mantine/core";
+import { ChevronDown, ChevronUp, Minus, Plus, RotateCcw, RotateCw } from "lucide-react";
+import { memo, useEffect, useMemo, useRef, useState } from "react";
+
+import { useColours } from "./colours";
+import { boardKey, type BoardProps } from "./FlatBoard";
+import { Space } from "./space";
+
+const NUDGES = [
+  ["Turn left", RotateCw, -0.3, 0, 1],
+  ["Turn right", RotateCcw, 0.3, 0, 1],
+  ["Look from higher", ChevronUp, 0, 0.25, 1],
+  ["Look from lower", ChevronDown, 0, -0.25, 1],
+  ["Zoom in", Plus, 0, 0, 0.75],
+  ["Zoom out", Minus, 0, 0, 1 / 0.75],
+] as const;
+
+export default memo(function SpaceBoard({ board, picture, group, insight }: BoardProps) {
+  const canvas = useRef<HTMLCanvasElement>(null);
+  const layer = useRef<HTMLDivElement>(null);
+  const [space, setSpace] = useState<Space>();
+  const [chosen, setChosen] = useState<boolean>();
+  const following = chosen ?? (group !== undefined && board.cells > 10_000); // From afar, the keys' markers would overlap.
+  const colours = useColours();
+  // eslint-disable-next-line react-hooks/exhaustive-deps -- A new game on the same board keeps its mesh.
+  const sameBoard = useMemo(() => board, [boardKey(board)]);
+
+  useEffect(() => {
+    const made = new Space(canvas.current!, layer.current!);
+    Object.assign(canvas.current!, { space: made }); // For tests, and for anyone curious in the console.
+    setSpace(made);
+    return () => made.dispose();
+  }, []);
+  useEffect(() => space?.setBoard(sameBoard), [space, sameBoard]);
+  useEffect(() => space?.setPicture(picture), [space, sameBoard, picture]);
+  useEffect(() => space?.setLook(colours, group), [space, colours, group]);
+  useEffect(() => space?.setSensed(insight ? [...insight.patch, ...insight.rays.flat()] : []), [space, insight]);
+  useEffect(() => space?.aim(following), [space, following]);
+
+  return (
+    <>
+      <canvas ref={canvas} role="img" aria-label={`The ${board.name} board in 3-D`} />
+      <div ref={layer} aria-hidden />
+      <Group gap={2} pos="absolute" top={0} right={0} justify="end">
+        {NUDGES.map(([label, Icon, around, up, zoom]) => (
+          <ActionIcon
+            key={label}
+            aria-label={label}
+            title={label}
+            variant="default"
+            size="sm"
+            onClick={() => space?.nudge(around, up, zoom)}
+          >
+            <Icon size={14} />
+          </ActionIcon>
+        ))}
+        <Button size="compact-xs" variant="default" onClick={() => setChosen(!following)}>
+          {following ? "Whole board" : "Follow the head"}
+        </Button>
+      </Group>
+    </>
+  );
+});

@@ -1,0 +1,197 @@
+/** The 3-D view: nested cubes under an orbiting camera. It draws only when something has changed. */
+import * as THREE from "three";
+import { OrbitControls } from "three/addons/controls/OrbitControls.js";
+
+import { EMPTY, type Picture } from "../game/picture";
+import type { BoardInfo } from "../protocol";
+import { cellGeometry, cellMaterial, OBSTACLE, outlineGeometry } from "./cellMesh";
+import type { Colours } from "./colours";
+import { nest, type Nesting, positionsOf } from "./geometry";
+import { pinsOf, showPins } from "./pins";
+
+const FIELD_OF_VIEW = 35;
+const VIEW = new THREE.Vector3(0.5, 0.38, 1).normalize();
+const MAX_OUTLINES = 2000;
+const MAX_SENSED = 128;
+
+export class Space {
+  readonly renderer: THREE.WebGLRenderer;
+  readonly cells = new THREE.Mesh(new THREE.BufferGeometry(), cellMaterial());
+  positions: Float32Array = new Float32Array();
+  values = new THREE.InstancedBufferAttribute(new Float32Array(), 1);
+  picture?: Picture;
+  private sensed: number[] = [];
+
+  private readonly scene = new THREE.Scene();
+  private readonly camera = new THREE.PerspectiveCamera(FIELD_OF_VIEW);
+  private readonly controls: OrbitControls;
+  private readonly outlines = new THREE.LineSegments(undefined, new THREE.LineBasicMaterial({ transparent: true }));
+  /** Around the innermost cube that holds the head. */
+  private readonly home = new THREE.LineSegments(undefined, new THREE.LineBasicMaterial());
+  private readonly observer: ResizeObserver;
+  private shape: number[] = [];
+  private nesting: Nesting = { steps: [], cubes: [] };
+  private group?: number;
+  private following = false;
+  private touched = false;
+  private pending = 0;
+
+  constructor(
+    private readonly canvas: HTMLCanvasElement,
+    private readonly layer: HTMLElement,
+  ) {
+    this.renderer = new THREE.WebGLRenderer({ canvas, antialias: true, alpha: true });
+    this.renderer.setPixelRatio(Math.min(devicePixelRatio, 2));
+    this.cells.frustumCulled = false;
+    this.outlines.material.depthTest = this.home.material.depthTest = false;
+    this.scene.add(this.cells, this.outlines, this.home);
+    this.controls = new OrbitControls(this.camera, canvas);
+    this.controls.addEventListener("change", this.invalidate);
+    this.controls.addEventListener("start", () => (this.touched = true));
+    canvas.addEventListener("webglcontextrestored", this.invalidate);
+    this.observer = new ResizeObserver(() => {
+      this.renderer.setSize(canvas.clientWidth, canvas.clientHeight, false);
+      this.camera.aspect = canvas.clientWidth / canvas.clientHeight || 1;
+      if (!this.touched) this.aim(this.following);
+      this.invalidate();
+    });
+    this.observer.observe(canvas);
+  }
+
+  setBoard(board: BoardInfo) {
+    this.picture?.listeners.delete(this.upload);
+    this.picture = undefined;
+    this.shape = board.shape;
+    this.nesting = nest(board.shape);
+    this.positions = positionsOf(board.shape, this.nesting.steps);
+    const size = this.positions.length / 3;
+    this.values = new THREE.InstancedBufferAttribute(new Float32Array(size), 1).setUsage(THREE.DynamicDrawUsage);
+    for (const cell of board.obstacles) this.values.array[cell] = OBSTACLE;
+
+    const cubes = this.nesting.cubes
+      .filter((cube) => size / cube.cells <= MAX_OUTLINES)
+      .flatMap((cube) =>
+        Array.from({ length: size / cube.cells }, (_, n) => ({
+          first: this.at(n * cube.cells).toArray(),
+          size: cube.size,
+        })),
+      );
+    this.disposeGeometry();
+    this.cells.geometry = cellGeometry(this.positions, this.values);
+    this.outlines.geometry = outlineGeometry(cubes);
+    this.outlines.material.opacity = Math.min(0.7, 4 / Math.sqrt(cubes.length));
+    this.home.geometry = outlineGeometry([{ first: [0, 0, 0], size: this.nesting.cubes[0].size }]);
+    this.home.visible = this.nesting.cubes.length > 1;
+    this.aim(this.following);
+  }
+
+  setPicture(picture: Picture) {
+    const before = this.picture;
+    before?.listeners.delete(this.upload);
+    this.picture = picture;
+    picture.listeners.add(this.upload);
+    this.upload([...(before?.cells.keys() ?? []), ...picture.cells.keys()]);
+  }
+
+  setLook(colours: Colours, group?: number) {
+    for (const [name, colour] of Object.entries({ ...colours, dotColour: colours.dot })) {
+      this.cells.material.uniforms[name]?.value.set(colour);
+    }
+    this.outlines.material.color.set(colours.dot);
+    this.home.material.color.set(colours.neck);
+    this.group = group;
+    this.invalidate();
+  }
+
+  setSensed(cells: number[]) {
+    this.sensed = [...new Set(cells)].slice(0, MAX_SENSED);
+    this.invalidate();
+  }
+
+  /** Frame the whole board, or come close to the head and stay with it. */
+  aim(following: boolean) {
+    this.following = following;
+    this.touched = false;
+    if (!this.shape.length) return;
+    const whole = this.nesting.cubes.at(-1)!.size;
+    const radius = following ? Math.min(Math.hypot(...this.nesting.cubes[0].size), 24) : Math.hypot(...whole) / 2 + 0.3;
+    const half = Math.atan(Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2)) * Math.min(this.camera.aspect, 1));
+    this.controls.target.copy(this.at(this.positions.length / 3 - 1).multiplyScalar(0.5));
+    this.camera.position.copy(this.controls.target).addScaledVector(VIEW, radius / Math.sin(half));
+    this.controls.minDistance = 2;
+    this.controls.maxDistance = (3 * Math.hypot(...whole)) / Math.sin(half);
+    this.controls.update();
+    this.invalidate();
+  }
+
+  /** Turn by angles in radians, and move `zoom` times as far away. */
+  nudge(around: number, up: number, zoom: number) {
+    const arm = new THREE.Spherical().setFromVector3(this.camera.position.clone().sub(this.controls.target));
+    arm.set(arm.radius * zoom, arm.phi - up, arm.theta + around).makeSafe();
+    this.camera.position.setFromSpherical(arm).add(this.controls.target);
+    this.touched = true;
+    this.controls.update();
+  }
+
+  private at(cell: number) {
+    return new THREE.Vector3().fromArray(this.positions, 3 * cell);
+  }
+
+  private upload = (changed: number[]) => {
+    for (const cell of changed) {
+      this.values.array[cell] = this.picture!.cells.get(cell) ?? EMPTY;
+      this.values.addUpdateRange(cell, 1);
+      this.values.needsUpdate = true;
+    }
+    this.invalidate();
+  };
+
+  private invalidate = () => {
+    this.pending ||= requestAnimationFrame(this.draw);
+  };
+
+  private draw = () => {
+    this.pending = 0;
+    const { picture, camera, controls, canvas } = this;
+    if (!picture) return;
+    if (this.following) {
+      const way = this.at(picture.head).sub(controls.target);
+      camera.position.add(way);
+      controls.target.add(way);
+    }
+    const distance = camera.position.distanceTo(controls.target);
+    camera.near = distance / 10;
+    camera.far = distance + 2 * Math.hypot(...this.nesting.cubes.at(-1)!.size);
+    camera.updateProjectionMatrix();
+    const { uniforms } = this.cells.material;
+    uniforms.headSerial.value = picture.headSerial;
+    uniforms.snakeLength.value = picture.length;
+    uniforms.focal.value = (canvas.clientHeight / 2) * camera.projectionMatrix.elements[5];
+    this.home.position.copy(this.at(picture.head - (picture.head % this.nesting.cubes[0].cells)));
+    this.renderer.render(this.scene, camera);
+    this.values.clearUpdateRanges(); // The first upload is of the whole buffer, and leaves them behind.
+
+    const [width, height] = [canvas.clientWidth, canvas.clientHeight];
+    const pins = pinsOf(picture, this.shape, this.nesting.steps, true, this.group);
+    for (const cell of this.sensed) pins.push({ kind: "sensed", cell, place: this.at(cell).toArray() });
+    showPins(this.layer, pins, (place) => {
+      const { x, y, z } = new THREE.Vector3().fromArray(place).project(camera);
+      return Math.abs(z) > 1 ? null : [((1 + x) * width) / 2, ((1 - y) * height) / 2];
+    });
+  };
+
+  private disposeGeometry() {
+    for (const object of [this.cells, this.outlines, this.home]) object.geometry.dispose();
+  }
+
+  dispose() {
+    this.picture?.listeners.delete(this.upload);
+    this.observer.disconnect();
+    this.controls.dispose();
+    cancelAnimationFrame(this.pending);
+    this.disposeGeometry();
+    for (const object of [this.cells, this.outlines, this.home]) object.material.dispose();
+    this.renderer.dispose();
+    this.renderer.forceContextLoss(); // Browsers allow only a few contexts at once.
+  }
+}

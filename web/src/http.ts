@@ -1,0 +1,68 @@
+import { useCallback, useEffect, useRef, useState } from "react";
+
+import { addressOf } from "./address";
+
+export const api = (path: string, query: Parameters<typeof addressOf>[0] = {}) => `/api/${path}${addressOf(query)}`;
+
+async function fetchText(url: string, init?: RequestInit): Promise<string> {
+  const response = await fetch(url, init).catch(() => Promise.reject(new Error("The lab isn't answering.")));
+  if (response.ok) return response.text();
+  const answer = await response.json().catch(() => ({}));
+  throw new Error(answer.error ?? `The lab answered with status ${response.status}.`);
+}
+
+export const get = async <T>(url: string): Promise<T> => JSON.parse(await fetchText(url));
+
+export async function post<T>(url: string, body: object = {}): Promise<T> {
+  const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
+  return JSON.parse(await fetchText(url, { method: "POST", ...(body instanceof Blob ? { body } : json) }));
+}
+
+/**
+ * What is at `url`, asked for again `every` milliseconds after each answer, and whenever `key` changes.
+ * A hidden tab stops asking, and one that loses the lab goes on trying.
+ */
+export function useResource<T>(url: string | null, every = 0, key: unknown = null) {
+  const [state, setState] = useState<{ data?: T; error?: string }>({});
+  const [turn, setTurn] = useState(0);
+  const latest = useRef<string>(undefined);
+  useEffect(() => {
+    let timer: number;
+    let wanted = true;
+    async function ask() {
+      let wait = every;
+      try {
+        const text = await fetchText(url!);
+        if (wanted && text !== latest.current) setState({ data: JSON.parse((latest.current = text)) });
+      } catch (error) {
+        if (wanted) setState((before) => ({ data: before.data, error: (error as Error).message }));
+        latest.current = undefined;
+        wait = 1500;
+      }
+      if (wanted && wait) timer = window.setTimeout(askIfSeen, wait);
+    }
+    function askIfSeen() {
+      if (document.hidden) timer = window.setTimeout(askIfSeen, 300);
+      else ask();
+    }
+    if (url) ask();
+    return () => {
+      wanted = false;
+      clearTimeout(timer);
+    };
+  }, [url, every, key, turn]);
+  return { ...state, refresh: useCallback(() => setTurn((before) => before + 1), []) };
+}
+
+/** Runs requests that change something, and keeps the latest failure. */
+export function useAction() {
+  const [busy, setBusy] = useState<string>();
+  const [error, setError] = useState<string>();
+  async function run(name: string, action: () => Promise<unknown>) {
+    setBusy(name);
+    setError(undefined);
+    await action().catch((failure: Error) => setError(failure.message));
+    setBusy(undefined);
+  }
+  return { busy, error, run };
+}

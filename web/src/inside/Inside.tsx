@@ -1,0 +1,80 @@
+import { SimpleGrid, Stack, Switch, Text } from "@mantine/core";
+import { useEffect, useState } from "react";
+
+import { type Table, useTableState } from "../game/table";
+import { Card, Hint } from "../parts";
+import type { Insight } from "../protocol";
+import { moveName } from "../words";
+import { Network } from "./Network";
+import { QTable } from "./QTable";
+
+export function Inside({ table }: { table: Table }) {
+  const [on, setOn] = useState(true);
+  useEffect(() => {
+    table.send({ type: "look", on });
+    return () => {
+      table.send({ type: "look", on: false });
+      table.update({ insight: undefined });
+    };
+  }, [table, on]);
+  const brain = useTableState(table, (state) => state.brain);
+  return (
+    <Card
+      title="Look inside"
+      hint={on ? brain?.about : "See what it senses, and why it moves as it does."}
+      aside={<Switch aria-label="Look inside" checked={on} onChange={(event) => setOn(event.currentTarget.checked)} />}
+    >
+      {on && <Thoughts table={table} />}
+    </Card>
+  );
+}
+
+function Thoughts({ table }: { table: Table }) {
+  const brain = useTableState(table, (state) => state.brain);
+  const insight = useTableState(table, (state) => state.insight);
+  if (!brain || !insight) return null;
+  const partial =
+    brain.inputs.length < brain.input_count || brain.layers.some((layer) => layer.shown.length < layer.units);
+  return (
+    <Stack gap="xs">
+      <MoveScores insight={insight} />
+      {brain.table && <QTable table={brain.table} state={insight.state} />}
+      {brain.layers.length > 0 && (
+        <>
+          <Network brain={brain} insight={insight} />
+          <Hint>
+            Violet on the board is what it senses. Blue lines add and orange ones subtract, and glow when in use.
+            {partial &&
+              ` Of the ${[brain.input_count, ...brain.layers.map((layer) => layer.units)].join("-")} network, the strongest units are shown.`}
+          </Hint>
+        </>
+      )}
+    </Stack>
+  );
+}
+
+function MoveScores({ insight }: { insight: Insight }) {
+  const known = insight.scores.filter((score) => score !== null);
+  const [low, high] = [Math.min(...known), Math.max(...known)];
+  return (
+    <SimpleGrid cols={4} spacing="xs" verticalSpacing={4} role="list" aria-label="The score of each move">
+      {insight.scores.map((score, action) => {
+        const chosen = action === insight.action;
+        return (
+          <div key={action} role="listitem" aria-current={chosen}>
+            <Text size="xs" fw={chosen ? 700 : 400} c={chosen ? undefined : "dimmed"} truncate>
+              {moveName(action, insight.scores.length / 2)}{" "}
+              {score === null ? "–" : score.toFixed(Math.abs(score) < 10 ? 2 : 0)}
+            </Text>
+            <div className="bar">
+              <div
+                data-chosen={chosen}
+                style={{ width: score === null ? 0 : `${8 + (92 * (score - low)) / (high - low || 1)}%` }}
+              />
+            </div>
+          </div>
+        );
+      })}
+    </SimpleGrid>
+  );
+}

@@ -1,0 +1,31 @@
+import { Group, Slider, Text } from "@mantine/core";
+
+/** Moves a second. Null is flat out. */
+export type Speed = number | null;
+
+const SPEEDS: Speed[] = [1, 2, 4, 6, 9, 12, 20, 30, 60, 200, 1000, null];
+const words = (speed: Speed) => (speed === null ? "flat out" : `${speed} a second`);
+
+export function SpeedSlider(props: { speed: Speed; onChange: (speed: Speed) => void; disabled?: boolean }) {
+  return (
+    <Group gap="xs" wrap="nowrap" flex="1 1 240px" maw={360}>
+      <Text size="sm" c="dimmed">
+        Speed
+      </Text>
+      <Slider
+        flex={1}
+        size="sm"
+        max={SPEEDS.length - 1}
+        value={SPEEDS.findIndex((speed) => speed === null || speed >= (props.speed ?? Infinity))}
+        onChange={(index) => props.onChange(SPEEDS[index])}
+        label={null}
+        thumbLabel="Speed"
+        thumbValueText={words(props.speed)}
+        disabled={props.disabled}
+      />
+      <Text size="sm" w={108} style={{ whiteSpace: "nowrap" }}>
+        {words(props.speed)}
+      </Text>
+    </Group>
+  );
+}

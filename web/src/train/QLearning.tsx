@@ -1,0 +1,39 @@
+import { Group, Stack } from "@mantine/core";
+
+import { Still } from "../board/Still";
+import { QTable } from "../inside/QTable";
+import { Card, Figure } from "../parts";
+import type { QView } from "../protocol";
+import { count } from "../words";
+
+export function Learner({ view }: { view: QView }) {
+  return (
+    <Card
+      title="The snake practises"
+      hint="It earns points for food and for nearing it, and loses them for dying. At first most of its moves are random."
+    >
+      <Group wrap="nowrap" align="start" justify="center">
+        <Stack flex={1} maw={270} miw={0}>
+          <Still board={view.board} frame={view.game} />
+        </Stack>
+        <Stack gap="xs">
+          <Figure label="Episode">{count(view.episode)}</Figure>
+          <Figure label="Random moves (epsilon)">{(100 * view.epsilon).toFixed(0)}%</Figure>
+          <Figure label="Score">{view.game.score}</Figure>
+          <Figure label="Move">{count(view.game.step)}</Figure>
+        </Stack>
+      </Group>
+    </Card>
+  );
+}
+
+export function TableCard({ view }: { view: QView }) {
+  return (
+    <Card
+      title="What it has learned"
+      hint="Its Q-table: a row for where the food lies, a column for which sides are blocked, and an arrow for the move it likes best."
+    >
+      <QTable table={view.table} state={view.state} />
+    </Card>
+  );
+}

@@ -1,0 +1,12 @@
+import react from "@vitejs/plugin-react";
+import { defineConfig } from "vite";
+
+export default defineConfig({
+  plugins: [react()],
+  build: {
+    outDir: "../src/snakelab/server/page",
+    emptyOutDir: true,
+    chunkSizeWarningLimit: 800,
+    license: { fileName: "licenses.md" },
+  },
+});
