@@ -168,7 +168,7 @@ def _fit(radius: int | None, relative: bool, board: Board) -> Fitted:
 def _variant(radius: int | None, relative: bool) -> Sense:
     if radius is not None:
         require_range("The window's radius", radius, 1, MAX_RADIUS)
-    summary = "The cells around the head, and the way to food and tail. 'window:5' has radius 5."
+    summary = "The cells around the head, and the way to food and tail."
     name = "window" if radius is None else f"window:{radius}"
     return Sense(name, summary, partial(_fit, radius, relative), variant=_variant)
 

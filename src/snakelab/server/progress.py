@@ -65,7 +65,10 @@ class Metrics:
         rounds = len(columns["steps"])
         if not rounds:
             return Curves(columns={}, endings={}, remark=None)
-        starts = np.arange(0, rounds, -(-rounds // MAX_POINTS))
+        games_a_round = max(sum(columns[name].sum() for name in ENDINGS) / rounds, 1)
+        smoothing = min(int(_RECENT_GAMES / games_a_round), rounds // 10)  # A share of one game is only noise.
+        size = max(-(-rounds // MAX_POINTS), smoothing)
+        starts = np.arange(rounds // size) * size
         ends = np.append(starts[1:], rounds)
         sums = {name: np.add.reduceat(column, starts) for name, column in columns.items()}
         games = np.maximum(sum(sums[name] for name in ENDINGS), 1)

@@ -34,9 +34,14 @@ export function pinsOf(picture: Picture, shape: number[], steps: number[][], rin
 export function showPins(layer: HTMLElement, pins: Pin[], toScreen: (place: number[]) => number[] | null) {
   while (layer.children.length > pins.length) layer.lastChild!.remove();
   const keyed = pins.some((pin) => pin.key);
+  const places = pins.map((pin) => toScreen(pin.place));
   pins.forEach((pin, index) => {
     const element = (layer.children[index] ?? layer.appendChild(document.createElement("div"))) as HTMLElement;
-    const at = toScreen(pin.place);
+    const at = places[index];
+    // A wall's marker has no exact place, so it steps down out of the way of the others.
+    const covers = (other: number[] | null) =>
+      other && other !== at && Math.abs(other[0] - at![0]) < 32 && Math.abs(other[1] - at![1]) < 20;
+    while (at && pin.cell === null && places.some(covers)) at[1] += 4;
     element.className = "pin";
     element.textContent = pin.key ? pin.key + (pin.fatal ? " ✕" : "") : "";
     element.hidden = !at;

@@ -14,6 +14,18 @@ const VIEW = new THREE.Vector3(0.5, 0.38, 1).normalize();
 const MAX_OUTLINES = 2000;
 const MAX_SENSED = 128;
 
+/** How far along VIEW the camera must be from a box's centre to see all its corners, with room for labels. */
+function distanceToFit(size: number[], aspect: number): number {
+  const right = new THREE.Vector3(0, 1, 0).cross(VIEW).normalize();
+  const up = VIEW.clone().cross(right);
+  const slope = 0.88 * Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2));
+  const distances = [0, 1, 2, 3, 4, 5, 6, 7].map((bits) => {
+    const corner = new THREE.Vector3().fromArray(size.map((side, axis) => side * (((bits >> axis) & 1) - 0.5)));
+    return corner.dot(VIEW) + Math.max(Math.abs(corner.dot(right)) / aspect, Math.abs(corner.dot(up))) / slope;
+  });
+  return Math.max(...distances);
+}
+
 export class Space {
   readonly renderer: THREE.WebGLRenderer;
   readonly cells = new THREE.Mesh(new THREE.BufferGeometry(), cellMaterial());
@@ -69,7 +81,7 @@ export class Space {
     for (const cell of board.obstacles) this.values.array[cell] = OBSTACLE;
 
     const cubes = this.nesting.cubes
-      .filter((cube) => size / cube.cells <= MAX_OUTLINES)
+      .filter((cube, level) => size / cube.cells <= MAX_OUTLINES && (level === 0 || cube.cells < size))
       .flatMap((cube) =>
         Array.from({ length: size / cube.cells }, (_, n) => ({
           first: this.at(n * cube.cells).toArray(),
@@ -114,12 +126,11 @@ export class Space {
     this.touched = false;
     if (!this.shape.length) return;
     const whole = this.nesting.cubes.at(-1)!.size;
-    const radius = following ? Math.min(Math.hypot(...this.nesting.cubes[0].size), 24) : Math.hypot(...whole) / 2 + 0.3;
-    const half = Math.atan(Math.tan(THREE.MathUtils.degToRad(FIELD_OF_VIEW / 2)) * Math.min(this.camera.aspect, 1));
+    const box = following ? this.nesting.cubes[0].size.map((side) => 2 * Math.min(side, 12)) : whole;
     this.controls.target.copy(this.at(this.positions.length / 3 - 1).multiplyScalar(0.5));
-    this.camera.position.copy(this.controls.target).addScaledVector(VIEW, radius / Math.sin(half));
+    this.camera.position.copy(this.controls.target).addScaledVector(VIEW, distanceToFit(box, this.camera.aspect));
     this.controls.minDistance = 2;
-    this.controls.maxDistance = (3 * Math.hypot(...whole)) / Math.sin(half);
+    this.controls.maxDistance = 5 * distanceToFit(whole, this.camera.aspect);
     this.controls.update();
     this.invalidate();
   }

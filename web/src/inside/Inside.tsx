@@ -63,7 +63,7 @@ function MoveScores({ insight }: { insight: Insight }) {
         return (
           <div key={action} role="listitem" aria-current={chosen}>
             <Text size="xs" fw={chosen ? 700 : 400} c={chosen ? undefined : "dimmed"} truncate>
-              {moveName(action, insight.scores.length / 2)}{" "}
+              {moveName(action, insight.scores.length / 2)}:{" "}
               {score === null ? "–" : score.toFixed(Math.abs(score) < 10 ? 2 : 0)}
             </Text>
             <div className="bar">

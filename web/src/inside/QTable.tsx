@@ -84,7 +84,7 @@ export function QTable({ table, state }: { table: TableInfo; state?: number | nu
       >
         <thead>
           <tr>
-            <th>food</th>
+            <th aria-label="Where the food lies" />
             {columns.map((blocked) => (
               <th key={blocked}>
                 <StatePicture blocked={blockedSides(table.sides, blocked).join(", ")} />

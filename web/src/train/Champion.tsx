@@ -51,7 +51,7 @@ export function Champion({ run }: { run: RunInfo }) {
         )
       }
     >
-      <Stack gap="xs">
+      <Stack gap="xs" data-champion>
         {agent ? <Playing table={table} /> : <Text size="sm">There is none until the first {word} is over.</Text>}
         <Group wrap="nowrap">
           <Slider

@@ -1,4 +1,4 @@
-import { Group, Stack } from "@mantine/core";
+import { Group } from "@mantine/core";
 
 import { Still } from "../board/Still";
 import { QTable } from "../inside/QTable";
@@ -12,16 +12,12 @@ export function Learner({ view }: { view: QView }) {
       title="The snake practises"
       hint="It earns points for food and for nearing it, and loses them for dying. At first most of its moves are random."
     >
-      <Group wrap="nowrap" align="start" justify="center">
-        <Stack flex={1} maw={270} miw={0}>
-          <Still board={view.board} frame={view.game} />
-        </Stack>
-        <Stack gap="xs">
-          <Figure label="Episode">{count(view.episode)}</Figure>
-          <Figure label="Random moves (epsilon)">{(100 * view.epsilon).toFixed(0)}%</Figure>
-          <Figure label="Score">{view.game.score}</Figure>
-          <Figure label="Move">{count(view.game.step)}</Figure>
-        </Stack>
+      <Still board={view.board} frame={view.game} />
+      <Group justify="space-between" mt="sm">
+        <Figure label="Episode">{count(view.episode)}</Figure>
+        <Figure label="Random moves (epsilon)">{(100 * view.epsilon).toFixed(0)}%</Figure>
+        <Figure label="Score">{view.game.score}</Figure>
+        <Figure label="Move">{count(view.game.step)}</Figure>
       </Group>
     </Card>
   );
