@@ -11,6 +11,7 @@ const vertexShader = `
 attribute vec3 centre;
 attribute float value;
 uniform float headSerial, snakeLength, focal;
+uniform vec3 dottedCentre, dottedReach; // Empty cells are drawn only in this box.
 uniform vec3 dotColour, stone, neck, tail, head, food;
 varying vec3 colour, local;
 
@@ -18,8 +19,8 @@ void main() {
   float pixels = focal / max(distance(cameraPosition, centre), 0.001);
   bool empty = value == 0.0;
   bool wanted = value == -1.0 || value == headSerial;
-  if (empty && pixels < 7.0) {
-    gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // Too small to see.
+  if (empty && (pixels < 7.0 || any(greaterThan(abs(centre - dottedCentre), dottedReach)))) {
+    gl_Position = vec4(2.0, 2.0, 2.0, 1.0); // Off screen.
     return;
   }
   // Whatever the distance, the snake and the food stay a few pixels wide.
@@ -49,7 +50,8 @@ export function cellMaterial() {
     { value: new THREE.Color() },
   ]);
   const numbers = ["headSerial", "snakeLength", "focal"].map((name) => [name, { value: 1 }]);
-  const uniforms = Object.fromEntries([...colours, ...numbers]);
+  const vectors = ["dottedCentre", "dottedReach"].map((name) => [name, { value: new THREE.Vector3() }]);
+  const uniforms = Object.fromEntries([...colours, ...numbers, ...vectors]);
   return new THREE.ShaderMaterial({ vertexShader, fragmentShader, uniforms, side: THREE.DoubleSide });
 }
 

@@ -30,8 +30,7 @@ export function pinsOf(picture: Picture, shape: number[], steps: number[][], rin
   return pins;
 }
 
-/** `toScreen` gives a place's x and y, or null if it is behind the viewer. */
-export function showPins(layer: HTMLElement, pins: Pin[], toScreen: (place: number[]) => number[] | null) {
+export function showPins(layer: HTMLElement, pins: Pin[], toScreen: (place: number[]) => number[]) {
   while (layer.children.length > pins.length) layer.lastChild!.remove();
   const keyed = pins.some((pin) => pin.key);
   const places = pins.map((pin) => toScreen(pin.place));
@@ -39,13 +38,12 @@ export function showPins(layer: HTMLElement, pins: Pin[], toScreen: (place: numb
     const element = (layer.children[index] ?? layer.appendChild(document.createElement("div"))) as HTMLElement;
     const at = places[index];
     // A wall's marker has no exact place, so it steps down out of the way of the others.
-    const covers = (other: number[] | null) =>
-      other && other !== at && Math.abs(other[0] - at![0]) < 32 && Math.abs(other[1] - at![1]) < 20;
-    while (at && pin.cell === null && places.some(covers)) at[1] += 4;
+    const covers = (other: number[]) =>
+      other !== at && Math.abs(other[0] - at[0]) < 32 && Math.abs(other[1] - at[1]) < 20;
+    while (pin.cell === null && places.some(covers)) at[1] += 4;
     element.className = "pin";
     element.textContent = pin.key ? pin.key + (pin.fatal ? " ✕" : "") : "";
-    element.hidden = !at;
-    element.style.transform = at ? `translate(${at[0]}px, ${at[1]}px)` : "";
+    element.style.transform = `translate(${at[0]}px, ${at[1]}px)`;
     const besideKeys = keyed && pin.kind === "head";
     Object.assign(element.dataset, {
       kind: pin.kind,

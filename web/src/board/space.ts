@@ -12,6 +12,7 @@ import { pinsOf, showPins } from "./pins";
 const FIELD_OF_VIEW = 35;
 const VIEW = new THREE.Vector3(0.5, 0.38, 1).normalize();
 const MAX_OUTLINES = 2000;
+const MAX_DOTS = 5000;
 const MAX_SENSED = 128;
 
 /** How far along VIEW the camera must be from a box's centre to see all its corners, with room for labels. */
@@ -91,7 +92,7 @@ export class Space {
     this.disposeGeometry();
     this.cells.geometry = cellGeometry(this.positions, this.values);
     this.outlines.geometry = outlineGeometry(cubes);
-    this.outlines.material.opacity = Math.min(0.7, 4 / Math.sqrt(cubes.length));
+    this.outlines.material.opacity = Math.min(0.7, 6 / Math.sqrt(cubes.length));
     this.home.geometry = outlineGeometry([{ first: [0, 0, 0], size: this.nesting.cubes[0].size }]);
     this.home.visible = this.nesting.cubes.length > 1;
     this.aim(this.following);
@@ -111,7 +112,9 @@ export class Space {
     }
     this.outlines.material.color.set(colours.dot);
     this.home.material.color.set(colours.neck);
+    const regrouped = group !== this.group;
     this.group = group;
+    if (regrouped && this.following) this.aim(true);
     this.invalidate();
   }
 
@@ -126,7 +129,9 @@ export class Space {
     this.touched = false;
     if (!this.shape.length) return;
     const whole = this.nesting.cubes.at(-1)!.size;
-    const box = following ? this.nesting.cubes[0].size.map((side) => 2 * Math.min(side, 12)) : whole;
+    // Close enough to tell cells apart, and far enough to see where the keys of the group lead.
+    const jump = Math.hypot(...(this.nesting.steps[this.shape.length - 1 - 3 * (this.group ?? 0)] ?? [1]));
+    const box = following ? Array(3).fill(Math.max(2.2 * jump, 9)) : whole;
     this.controls.target.copy(this.at(this.positions.length / 3 - 1).multiplyScalar(0.5));
     this.camera.position.copy(this.controls.target).addScaledVector(VIEW, distanceToFit(box, this.camera.aspect));
     this.controls.minDistance = 2;
@@ -179,6 +184,16 @@ export class Space {
     uniforms.snakeLength.value = picture.length;
     uniforms.focal.value = (canvas.clientHeight / 2) * camera.projectionMatrix.elements[5];
     this.home.position.copy(this.at(picture.head - (picture.head % this.nesting.cubes[0].cells)));
+    // On a large board the empty cells would be a blizzard, so only those in the head's own cube are shown.
+    const crowded = this.values.count > MAX_DOTS;
+    const reach = new THREE.Vector3().fromArray(this.nesting.cubes[0].size).multiplyScalar(0.5);
+    uniforms.dottedCentre.value.set(reach.x - 0.5, 0.5 - reach.y, 0.5 - reach.z).add(this.home.position);
+    uniforms.dottedReach.value.copy(crowded ? reach : reach.setScalar(1e9));
+    if (crowded && this.nesting.cubes.length === 1) {
+      uniforms.dottedCentre.value.copy(this.at(picture.head));
+      uniforms.dottedReach.value.setScalar(5.5);
+    }
+    this.outlines.visible = !(crowded && this.following && this.nesting.cubes.length > 1 && !this.group);
     this.renderer.render(this.scene, camera);
     this.values.clearUpdateRanges(); // The first upload is of the whole buffer, and leaves them behind.
 
@@ -186,8 +201,12 @@ export class Space {
     const pins = pinsOf(picture, this.shape, this.nesting.steps, true, this.group);
     for (const cell of this.sensed) pins.push({ kind: "sensed", cell, place: this.at(cell).toArray() });
     showPins(this.layer, pins, (place) => {
-      const { x, y, z } = new THREE.Vector3().fromArray(place).project(camera);
-      return Math.abs(z) > 1 ? null : [((1 + x) * width) / 2, ((1 - y) * height) / 2];
+      // A place that is out of sight is shown at the edge that it lies beyond.
+      const { x, y, w } = new THREE.Vector4(...place, 1)
+        .applyMatrix4(camera.matrixWorldInverse)
+        .applyMatrix4(camera.projectionMatrix);
+      const scale = Math.max(w, Math.abs(x) / (1 - 50 / width), Math.abs(y) / (1 - 80 / height), 1e-9);
+      return [((1 + x / scale) * width) / 2, ((1 - y / scale) * height) / 2];
     });
   };
 

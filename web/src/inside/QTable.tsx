@@ -53,7 +53,7 @@ function explain(table: TableInfo, state: number): string {
   const food = [...table.directions[state >> 4]].map((letter) => COMPASS[letter]).join("-");
   const situation = `The food is to the ${food}, and ${blocked.length ? `blocked: ${blocked.join(", ")}` : "nothing is blocked"}.`;
   if (!move) return `${situation} The snake has never met this.`;
-  const all = table.moves.map((name, index) => `${ARROWS[name]} ${scores[index].toFixed(1)}`).join("  ");
+  const all = table.moves.map((name, index) => `${ARROWS[name]}\u00a0${scores[index].toFixed(1)}`).join(", ");
   return `${situation} It goes ${move} (${VERDICTS[verdict]}). Scores: ${all}`;
 }
 

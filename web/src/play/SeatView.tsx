@@ -28,7 +28,7 @@ export function SeatView(props: { table: Table; seat: number; cubes?: boolean; s
   return (
     <section className="seat" aria-label={`Game ${seat + 1}`}>
       <Group justify="space-between" gap="4px 16px">
-        <Group gap="xs" wrap="nowrap" miw={0} flex="1 1 120px">
+        <Group gap="xs" wrap="nowrap" miw={0} flex={alone ? "1 1 220px" : "1 1 120px"}>
           <Text fw={700} size={alone ? "xl" : "md"} truncate>
             {player.name}
           </Text>
