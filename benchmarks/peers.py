@@ -117,9 +117,8 @@ def window() -> None:
     from snakelab.envs.stepper import Stepper
 
     script = "import snakelab, timeit; snakelab.Game(); print(timeit.timeit(lambda: snakelab.Game('10^6'), number=1))"
-    print(
-        f"A process's first game on 10^6 is created in {float(subprocess.check_output([sys.executable, '-c', script])):.2f} s"
-    )
+    seconds = float(subprocess.check_output([sys.executable, "-c", script]))
+    print(f"A process's first game on 10^6 is created in {seconds:.2f} s")
     for side, length in ((3, 1), (3, 200), (10, 1), (10, 200), (10, 50_000)):
         # A Gray code is a path through every cell of a wrapping board.
         stepper = Stepper(16, board=f"{side}^6", wrap=True, sense="window:1", set={"rules.starve_per_cell": 0})
