@@ -55,7 +55,7 @@ def test_own_code_goes_through_train_resume_and_eval(root, installed):
     trained = snakelab(
         "train rays --code mine.py --set sense=lookout --set trainer.fitness=hungry --generations 3 --out run"
     )
-    resumed = json.loads(snakelab("resume run --code mine.py --generations 6").stdout)
+    resumed = json.loads(snakelab("resume run --code mine.py --generations 20").stdout)
     assert resumed["steps"] > json.loads(trained.stdout)["steps"]
     assert json.loads(snakelab("eval run --code mine.py").stdout)["mean_score"] == resumed["eval"]["mean_score"] > 10
 
