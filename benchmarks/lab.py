@@ -18,9 +18,10 @@ sys.path.append(str(Path(__file__).parents[1] / "tests"))
 from labs import Lab, until
 
 TRAININGS = {
-    "rays": {"seed": 11, "budget__generations": 140},
-    "ppo": {"budget__steps": 12_000_000},
+    "ppo": {"budget__steps": 10**10, "validation__every": 2**19},
+    "rays": {"seed": 11, "budget__generations": 10**6},
 }
+PAGES = {"no page": None, "its own page": "?page=train&run={}", "the first screen": ""}
 # Every callback that a tick runs is timed. Drawing is left out, by never asking for it.
 STOPWATCH = """
 localStorage.setItem("seen the fourth dimension", "true");
@@ -51,21 +52,27 @@ def new_page(browser: Browser) -> Page:
 
 
 def steps_a_second(lab: Lab, name: str) -> float:
-    while lab.get("run", name=name)["state"] != "finished":
-        time.sleep(1)
-    rows = snakelab.open_run(lab.runs / name).metrics
-    first, last = rows[len(rows) // 4], rows[-1]
+    """Over the next few seconds, once a page has had time to load."""
+    time.sleep(2.5)
+    before = lab.get("run", name=name)["rounds"]
+    time.sleep(5)
+    first, *_, last = snakelab.open_run(lab.runs / name).metrics[before - 1 :]
     return (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"])
 
 
 def training(lab: Lab, browser: Browser) -> None:
+    """The pages take turns within one run, since a machine's speed drifts."""
     for recipe, changes in TRAININGS.items():
-        alone = steps_a_second(lab, lab.train(recipe, **changes))
-        with new_page(browser) as page:
-            name = lab.train(recipe, **changes)
-            page.goto(f"{lab.url}?page=train&run={name}")
-            watched = steps_a_second(lab, name)
-        print(f"{recipe}: {alone:,.0f} steps/s alone, and {watched / alone:.0%} of that with its page open", flush=True)
+        name, rates = lab.train(recipe, **changes), dict.fromkeys(PAGES, 0.0)
+        until(lambda name=name: lab.get("run", name=name)["seconds"] > 8)
+        for title, address in [*PAGES.items()] * 4:
+            with new_page(browser) as page:
+                page.goto("about:blank" if address is None else lab.url + address.format(name))
+                rates[title] += steps_a_second(lab, name)
+        lab.order(name, "stop")
+        print(
+            recipe, *(f"{title}: {rate / rates['no page']:.0%}" for title, rate in rates.items()), sep="; ", flush=True
+        )
 
 
 def keys(lab: Lab, browser: Browser) -> None:

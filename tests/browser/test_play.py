@@ -3,7 +3,7 @@ import re
 
 import numpy as np
 import pytest
-from labs import until
+from labs import Lab, until
 from PIL import Image
 from playwright.sync_api import expect
 from screens import button, figure, flat_out, head, number, press_and_wait
@@ -34,6 +34,16 @@ def test_the_first_screen_shows_an_agent_playing(lab, new_page):
 
     page.keyboard.press("n")
     expect(page).not_to_have_url(re.compile(f"seed={seed}$"))
+
+
+def test_a_first_visit_says_that_it_is_compiling(tmp_path, new_page, monkeypatch):
+    monkeypatch.setenv("NUMBA_CACHE_DIR", str(tmp_path / "cache"))
+    with Lab(tmp_path / "runs") as lab:
+        page = new_page(lab.url)
+        expect(page.get_by_role("status")).to_contain_text("Compiling")
+        assert lab.get("runs") == []
+        until(lambda: number(page, "Moves") > 0)
+        page.close()
 
 
 def test_keys_steer_and_the_agent_can_take_over_and_give_back(lab, new_page):

@@ -98,6 +98,17 @@ def test_fifty_sockets_each_get_their_own_game(lab):
             assert table.body() == game.body_cells.tolist()
 
 
+def test_the_cells_in_play_have_a_limit(lab):
+    with ExitStack() as stack:
+        *others, last = (stack.enter_context(lab.table()) for _ in range(4))
+        for table in others:
+            opened(table, *["random"] * 4, board="10^6")
+        last.send("open", players=["random"] * 4, board="10^6")
+        assert "limit of 12,582,912 cells" in last.wait_for("error")["text"]
+        opened(others[0], "random")
+        assert len(opened(last, *["random"] * 4, board="10^6")["seats"]) == 4
+
+
 def test_messages_on_a_million_cells_stay_small(lab):
     with lab.table() as table:
         opened(table, "greedy", board="10^6", seed=0)

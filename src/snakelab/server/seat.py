@@ -26,6 +26,8 @@ class Seat:
         """`agent` is None for a person."""
         if agent:
             agent.act(self.game)  # It says now if it can't play here.
+        else:
+            Game(seed=0).step(0)  # Any compiling happens now, not at the first key.
         self.game.memories = {key: kept for key, kept in self.game.memories.items() if key is agent}
         self.agent, self.steering = agent, Steering()
         name, assist = (agent.name, agent.assist) if agent else ("You", None)

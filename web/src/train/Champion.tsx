@@ -25,8 +25,9 @@ export function Champion({ run }: { run: RunInfo }) {
   const [openedWith, setOpenedWith] = useState(run.champion_score);
   const outdone = !round && run.champion_score !== openedWith;
 
+  const hurried = training && run.speed == null; // Every frame drawn is time taken from training.
+  useEffect(() => table.send({ type: "speed", speed: hurried ? 6 : 12 }), [table, hurried]);
   useEffect(() => {
-    table.send({ type: "speed", speed: 12 });
     if (agent) table.open({ players: [agent] });
   }, [table, agent]);
   useEffect(() => setOpenedWith(run.champion_score), [scene]); // eslint-disable-line react-hooks/exhaustive-deps

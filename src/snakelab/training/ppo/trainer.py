@@ -83,7 +83,8 @@ class PpoTrainer:
             skips_fatal=recipe.moves.exclude == "fatal",
         )
         network, needs = Network(layout, np.zeros(layout.genes)), Needs(recipe.board, None, inputs, inputs, choices + 1)
-        edges = np.linspace(0, settings.games, arena.workers + 1).astype(int).tolist()
+        # More shares than workers, so that one worker that is held up doesn't hold up the rest.
+        edges = np.linspace(0, settings.games, min(4 * arena.workers, settings.games) + 1).astype(int).tolist()
         self._seats = [(*network.build(needs), share) for share in pairwise(edges)]
 
         self._new_state = update.new_state
