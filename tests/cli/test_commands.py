@@ -35,6 +35,10 @@ def test_train_and_resume(cli):
     assert cli("list", "runs", "--json").json["runs"][0]["trained"] == "5 generations"
 
 
+def test_a_large_board_gets_fewer_final_games(cli):
+    assert cli("train", "move-scorer", "--board", "100x100", "--generations", 1, "--json").json["eval"]["games"] == 100
+
+
 def test_eval(cli):
     arguments = (
         "eval",

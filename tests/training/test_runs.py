@@ -120,6 +120,19 @@ def test_schedules_run_from_where_they_are_to_a_new_end():
     assert [longer.at({"steps": steps}) for steps in (50, 150, 250)] == [0.5, 0.75, 1]
 
 
+def test_mutation_shrinks_over_the_budget():
+    changes = {
+        "trainer.crossover": "none",
+        "trainer.parents": 0,
+        "trainer.mutation_decay": 0.01,
+        "trainer.mutation_genes": 1,
+    }
+    run = snakelab.train("compact", generations=2, set=changes)
+    elite, children = np.split(run.folder.read_checkpoint().tensors["population"], [50])
+    steps = abs(children[:, None] - elite[:2]).max(axis=2).min(axis=1)
+    assert steps.max() == pytest.approx(0.5 * 0.01**0.5, rel=0.02)
+
+
 def test_a_stuck_population_starts_over_and_says_so(cli):
     result = cli("train", "compact", "--generations", 7, "--set", "trainer.restart_after=3", "--out", "run")
     assert result.err.count("starts over") == 2

@@ -19,6 +19,7 @@ from snakelab.arena.report import Report
 from snakelab.envs.stepper import Stepper
 from snakelab.errors import InputError, require_range
 from snakelab.files import PathLike, replacing, require_new
+from snakelab.game.board import Board
 from snakelab.game.match import Action
 from snakelab.game.position import ENDINGS
 from snakelab.game.record import Record
@@ -29,6 +30,11 @@ from snakelab.senses.game import Game
 MAX_GAMES = 10_000_000
 
 Policy = Callable[[Game], Action] | Model
+
+
+def affordable_games(board: Board) -> int:
+    """For an evaluation that nobody asked for by size: 1,000 games, and fewer where one may take millions of steps."""
+    return min(max(1_000_000 // board.cells, 2), 1000)
 
 
 def evaluate(

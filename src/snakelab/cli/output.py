@@ -16,7 +16,6 @@ if TYPE_CHECKING:
     from snakelab.training.trainer import Recipe
 
 INTERRUPTED = 130
-FINAL_GAMES = 1000
 
 results = Console(highlight=False)
 messages = Console(stderr=True, highlight=False)
@@ -58,7 +57,7 @@ def show_training(
     as_json: bool,
 ) -> None:
     """Show a run as it trains, then its champion on fresh games."""
-    from snakelab.api.evaluation import evaluate
+    from snakelab.api.evaluation import affordable_games, evaluate
     from snakelab.files import quoted
     from snakelab.render.progress import TrainingDisplay
     from snakelab.render.results import report_view
@@ -74,8 +73,9 @@ def show_training(
         raise typer.Exit(INTERRUPTED) from None
     say(f"The run has reached the end of its budget, and is saved in {run.path}\n")
 
-    with counting_games(FINAL_GAMES) as progress:
-        report = evaluate(run, games=FINAL_GAMES, seed=recipe.seed, workers=workers, progress=progress)
+    games = affordable_games(recipe.board)
+    with counting_games(games) as progress:
+        report = evaluate(run, games=games, seed=recipe.seed, workers=workers, progress=progress)
     if as_json:
         spent = {"steps": run.steps, "seconds": run.seconds}
         print_json({"run": str(run.path), "agent": str(run.folder.best), **spent, "eval": report.as_dict()})

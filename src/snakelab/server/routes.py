@@ -8,7 +8,7 @@ from pydantic import Json
 from starlette.concurrency import run_in_threadpool
 
 from snakelab.agents.file import encode_agent
-from snakelab.api.evaluation import evaluate
+from snakelab.api.evaluation import affordable_games, evaluate
 from snakelab.errors import InputError
 from snakelab.game.board import Board
 from snakelab.game.rules import RULE_SETS
@@ -23,7 +23,6 @@ from snakelab.server.trainings import Trainings
 from snakelab.training.recipe import built_in_recipes
 
 FIRST_AGENT = "ppo-10x10"
-_TEST_GAMES, _TEST_CELLS = 1000, 1_000_000  # fewer games on a large board
 
 
 def agent_routes(library: Library) -> APIRouter:
@@ -121,7 +120,7 @@ def run_routes(library: Library, trainings: Trainings) -> APIRouter:
         agent = library.agent(f"run:{name}")
         require_lab_size(agent.world.board)
         with one_test.turn():
-            report = evaluate(agent, games=max(min(_TEST_GAMES, _TEST_CELLS // agent.world.board.size), 2))
+            report = evaluate(agent, games=affordable_games(agent.world.board))
         figures = {
             key: getattr(report, key) for key in ("games", "assist", "mean_score", "max_score", "win_rate", "endings")
         }
