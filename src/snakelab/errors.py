@@ -1,6 +1,6 @@
 """The error for a user's mistake, and the wording of the commonest one."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral
@@ -16,6 +16,12 @@ def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> Inp
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
     return InputError(f"Unknown {kind} {name[:80]!r}. {hint} {advice}".rstrip())
+
+
+def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
+    for name in names:
+        if name not in known:
+            raise unknown(kind, name, known)
 
 
 def require_range(name: str, value: float, low: float, high: float) -> None:

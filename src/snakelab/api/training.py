@@ -8,7 +8,7 @@ from typing import Any, TypedDict, Unpack
 from snakelab.agents.agent import Agent
 from snakelab.api.loading import AgentLike, load, load_population
 from snakelab.arena.arena import Arena
-from snakelab.errors import unknown
+from snakelab.errors import require_known
 from snakelab.files import PathLike
 from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
@@ -94,8 +94,7 @@ def prepare(
     """The complete recipe that `train` would follow with these options."""
     draft = recipe.model_dump() if isinstance(recipe, Recipe) else find_draft(recipe)
     rest: dict[str, Any] = dict(options)
-    for name in rest.keys() - TrainOptions.__annotations__.keys():
-        raise unknown("option", name, TrainOptions.__annotations__)
+    require_known("option", rest, TrainOptions.__annotations__)
     budget = _take_budget(rest)
     named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
@@ -145,8 +144,7 @@ def resume(
     **budget: Unpack[BudgetOptions],
 ) -> Run:
     """Go on with a run exactly where it stopped, to the end of its budget or of a larger one."""
-    for name in budget.keys() - BudgetOptions.__annotations__.keys():
-        raise unknown("option", name, BudgetOptions.__annotations__)
+    require_known("option", budget, BudgetOptions.__annotations__)
     run = open_run(path)
     with run.folder.writing():
         recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})

@@ -7,7 +7,7 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_known, unknown
 from snakelab.files import PathLike
 from snakelab.game.board import WALL, Board, read_map
 from snakelab.game.engine import Games, Starts
@@ -47,8 +47,7 @@ class World:
 
     def but(self, **options: Unpack[WorldOptions]) -> "World":
         """This world with the options applied."""
-        for name in options.keys() - WorldOptions.__annotations__.keys():
-            raise unknown("option", name, WorldOptions.__annotations__)
+        require_known("option", options, WorldOptions.__annotations__)
         changes = dict(options.get("set") or {})
         rules = changes.pop("rules.name", None) or changes.pop("rules", None) or options.get("rules")
         board, map_file = changes.pop("board", None) or options.get("board"), options.get("map")

@@ -5,7 +5,7 @@ from functools import reduce
 from typing import Any
 
 from snakelab.api.training import prepare
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_known, unknown
 from snakelab.game.rules import RULE_SETS
 from snakelab.senses.catalogue import all_senses
 from snakelab.server.library import require_lab_size
@@ -33,8 +33,7 @@ def recipe_from(name: str, changes: Mapping[str, Any]) -> Recipe:
     if name not in built_in_recipes():
         raise unknown("recipe", name, built_in_recipes())
     keys = [setting.key for setting in declared(type(find_recipe(name))) if setting.key not in _WITHHELD]
-    for key in changes.keys() - set(keys):
-        raise unknown("setting", key, keys)
+    require_known("setting", changes, keys)
     given = {key: None if value == "" and key.startswith("budget.") else value for key, value in changes.items()}
     given = _FOR_A_CLASS.get(name, {}) | given
     recipe = prepare(name, set={key: value for key, value in given.items() if not key.startswith("budget.")})

@@ -115,8 +115,7 @@ def run_info(folder: RunFolder, child: Child | None) -> RunInfo:
     if child and problem and folder.checkpoint.exists() and folder.checkpoint.stat().st_mtime > child.ended:
         problem = None  # It has since gone on in a terminal.
     last, budget, kind = metrics.last, recipe.budget, recipe.kind
-    on_target = budget.target_score is not None and last.get("champion_score", -1) >= budget.target_score
-    progress = 1 if on_target else budget.share(last) if last else 0
+    progress = 1 if budget.is_met_by(last.get("champion_score")) else budget.share(last) if last else 0
     return RunInfo(
         state="training" if ours or folder.is_being_written() else "finished" if progress >= 1 else "stopped",
         recipe=recipe.name,

@@ -9,7 +9,6 @@ from snakelab.game.hindsight import last_escape
 from snakelab.game.record import Record
 from snakelab.game.steering import Steering
 from snakelab.senses.game import Game
-from snakelab.server.frames import Mirror
 from snakelab.server.messages import Player
 
 MAX_MOVES = 5_000_000
@@ -18,7 +17,7 @@ YOU = "you"
 
 class Seat:
     def __init__(self, game: Game, player: str, agent: Agent | None) -> None:
-        self.game, self.mirror = game, Mirror(game)
+        self.game = game
         self._moves = bytearray()
         self.hand(player, agent)
 
@@ -66,7 +65,7 @@ class Seat:
     def seek(self, step: int) -> None:
         self.game = self.game.restarted()
         self.game.follow(self._history(0, step))
-        self.mirror, self.steering = Mirror(self.game), Steering()
+        self.steering = Steering()
 
     def last_escape(self) -> int:
         return last_escape(self.game, self._history())

@@ -27,6 +27,7 @@ class Table:
     def __init__(self, library: Library, room: Room) -> None:
         self._library, self._room = library, room
         self._seats: list[Seat] = []
+        self._mirrors: list[Mirror] = []  # what the browser has of each, since the last scene
         self._speed: float | None = 10
         self._paused = self._waiting = self._looking = False
         self._insights: Insights | None = None
@@ -148,7 +149,7 @@ class Table:
         except InputError as error:
             self._paused = True
             return [*self._scene(), m.Problem(text=str(error))]
-        replies = [m.Tick(seats=[seat.mirror.frame() for seat in self._seats]), *self._look()]
+        replies = [m.Tick(seats=[mirror.frame() for mirror in self._mirrors]), *self._look()]
         if self._person and not before:
             self._waiting = True
             replies.append(self.status())
@@ -158,8 +159,7 @@ class Table:
         return m.Status(paused=self._paused, waiting=self._waiting)
 
     def _scene(self) -> list[m.Reply]:
-        for seat in self._seats:
-            seat.mirror = Mirror(seat.game)
+        self._mirrors = [Mirror(seat.game) for seat in self._seats]
         game, self._waiting, self._due = self._seats[0].game, bool(self._person), time.monotonic() + 0.3
         scene = m.Scene(
             board=board_info(game.board),
@@ -167,7 +167,7 @@ class Table:
             home=self._home,
             seed=game.seed,
             players=[seat.player for seat in self._seats],
-            seats=[seat.mirror.frame() for seat in self._seats],
+            seats=[mirror.frame() for mirror in self._mirrors],
             longest=max(seat.played for seat in self._seats),
         )
         return [scene, self.status(), *self._look()]

@@ -56,9 +56,9 @@ class Budget(Settings):
             shares.append(1.0 if spent[name] >= limit else (spent[name] - start) / (limit - start))
         return max(shares)
 
-    def __str__(self) -> str:
-        parts = [f"{limit:,.12g} {name}" for name, limit in self.limits.items()]
-        return " or ".join(parts + [f"a score of {self.target_score}"] * (self.target_score is not None))
+    def is_met_by(self, score: float | None) -> bool:
+        """Whether a champion's validation mean, if there is a champion, has reached the target."""
+        return score is not None and self.target_score is not None and score >= self.target_score
 
 
 class Timeline(Settings):

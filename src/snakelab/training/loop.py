@@ -40,7 +40,6 @@ class Interrupted(KeyboardInterrupt):
 
     def __init__(self, folder: RunFolder) -> None:
         super().__init__(f"Stopped and saved. Go on with: {folder.how_to_resume()}")
-        self.folder = folder
 
 
 class Champion(Settings):
@@ -84,10 +83,7 @@ class Ledger(Settings):
     @property
     def finished(self) -> bool:
         budget = self.timeline.budget
-        on_target = (
-            self.champion and budget.target_score is not None and self.champion.mean_score >= budget.target_score
-        )
-        return bool(on_target) or budget.share(self.spent) >= 1
+        return budget.is_met_by(self.champion.mean_score if self.champion else None) or budget.share(self.spent) >= 1
 
 
 @dataclass(frozen=True)
@@ -143,7 +139,7 @@ class Training:
                     f"A budget counts from the start of the run, so give more than that."
                 )
         budget = self._recipe.budget
-        if extension.limits and ledger.champion and ledger.champion.mean_score >= (budget.target_score or np.inf):
+        if extension.limits and ledger.champion and budget.is_met_by(ledger.champion.mean_score):
             budget = Budget()  # A target that has been met would end the longer run at once.
         self._recipe = self._recipe.model_copy(update={"budget": budget.but(extension)})
         timeline = ledger.timeline.extended(self._recipe.budget, ledger.spent)

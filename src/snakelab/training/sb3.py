@@ -11,7 +11,7 @@ from snakelab.agents.agent import Agent
 from snakelab.agents.moves import Moves
 from snakelab.arena.arena import Arena
 from snakelab.envs.rewards import Rewards
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_known
 from snakelab.formats.population import Population
 from snakelab.formats.sb3_zip import actor_names, actor_of
 from snakelab.game.position import ENDINGS
@@ -78,8 +78,7 @@ class Sb3Trainer:
             "verbose",
             "tensorboard_log",
         }
-        for name in settings.options.keys() - numeric:
-            raise unknown("key in trainer.options", name, numeric)
+        require_known("key in trainer.options", settings.options, numeric)
         env = sb3_env(
             settings.games,
             board=recipe.board,
