@@ -52,5 +52,5 @@ $(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	@echo "Installing the test tools in .venv..."
-	@$(INSTALL) --editable ".[dev,sb3]"
+	@$(INSTALL) --editable ".[dev,sb3,ray]"
 	@touch $@

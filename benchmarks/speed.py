@@ -1,65 +1,172 @@
-"""Steps a second and start-up times, through the command line and through Python.
+"""Time every feature through every interface, small and large, beside the peers that are installed.
 
-python benchmarks/speed.py [AGENT]     AGENT: a network for the rays sense; by default one is trained
+python benchmarks/speed.py [PART ...]
 """
 
-import os
-import subprocess
+import contextlib
+import importlib
 import sys
 import tempfile
-import time
-from collections.abc import Callable
+from functools import partial
 from pathlib import Path
+
+import numpy as np
+from timing import command, playing_rate, rate, seconds, show, single_rate, training_rate, vector_rate
 
 import snakelab
 
 
-def seconds(work: Callable[[], object], repeats: int = 1) -> float:
-    """The shortest of several timings."""
-    times = []
-    for _ in range(repeats):
-        start = time.perf_counter()
-        work()
-        times.append(time.perf_counter() - start)
-    return min(times)
+def playing() -> None:
+    for agent, board, games in (
+        ("rays-tuned", "30x30", 1000),
+        ("rays-tuned", "1000x1000", 300),
+        ("compact", "10x10", 20_000),
+        ("move-scorer", "20x20", 20_000),
+        ("q-table", "20x20", 50_000),
+        ("ppo-10x10", "10x10", 1000),
+        ("ppo-3^6", "3^6", 300),
+        ("random", "10x10", 1_000_000),
+        ("random", "10^6", 1_000_000),
+        ("cycle", "30x30", 100),
+        *(
+            (name, board, games)
+            for name in ("greedy", "universal", "perfect")
+            for board, games in (("10x10", 300), ("30x30", 3), ("3^6", 2))
+        ),
+    ):
+        show(f"{agent}, {board}, one worker", playing_rate(agent, board=board, games=games))
+    show("rays-tuned, 30x30, two workers", playing_rate("rays-tuned", games=1000, workers=2))
 
 
-def command(*arguments: str, **variables: str) -> None:
-    line = [sys.executable, "-m", "snakelab", *arguments]
-    subprocess.run(line, check=True, capture_output=True, env=os.environ | variables)
-
-
-def show_rate(title: str, agent: object, **options: object) -> None:
-    report = snakelab.evaluate(agent, **{"workers": 1, **options})
-    print(f"{title:58}{report.steps / report.seconds:14,.0f} steps/s", flush=True)
-
-
-def main(folder: Path) -> None:
-    start = time.perf_counter()
-    run = snakelab.train("rays", seed=11, out=folder / "run")
-    print(f"{'train rays, all cores':58}{run.steps / (time.perf_counter() - start):14,.0f} steps/s")
-    agent = sys.argv[1] if len(sys.argv) > 1 else str(run.path)
-
-    show_rate("rays network, 30x30, one worker", agent, games=2000)
-    show_rate("rays network, 30x30, two workers", agent, games=2000, workers=2)
-    show_rate("rays network, 30x30, ten times the games", agent, games=20000)
-    show_rate("rays network, 95x95", agent, board="95x95", games=5000)
-    show_rate("rays network, 1000x1000", agent, board="1000x1000", games=5000)
-    show_rate("rays network, stepped from Python", snakelab.load(agent).act, board="30x30", rules="rays", games=20)
-    for board in ("10x10", "32x32", "10^6"):
-        show_rate(f"random, {board}", "random", board=board, games=200_000)
-    for board, games in (("10x10", 200), ("32x32", 4), ("3^6", 4)):
-        show_rate(f"greedy, {board}", "greedy", board=board, games=games)
-
-    evaluation = "eval", agent, "--games", "10"
-    for title, time_taken in {
-        "snakelab --help": seconds(lambda: command("--help"), 5),
-        "snakelab eval, 10 games": seconds(lambda: command(*evaluation), 5),
-        "the same with the first compile": seconds(lambda: command(*evaluation, NUMBA_CACHE_DIR=str(folder / "cache"))),
+def python() -> None:
+    """Where the caller's own code runs on every step."""
+    act = snakelab.load("ppo-10x10").act
+    show("Game.step with Agent.act", playing_rate(act, games=50))
+    game = snakelab.Game(seed=0)
+    for title, call in {
+        "Game.copy": game.copy,
+        "Game.observe('window')": partial(game.observe, "window"),
+        "Game.is_fatal": partial(game.is_fatal, 0),
+        "Game.head": lambda: game.head,
+        "Game.cells": lambda: game.cells,
     }.items():
-        print(f"{title:58}{time_taken:14.2f} s")
+        call()
+        show(title, rate(lambda _, call=call: call(), 1, 0.3))
+    batched = playing_rate(lambda rows: np.argmin(rows[:, :4], axis=1), sense="window", games=20_000)
+    show("evaluate, with a NumPy function of batches", batched)
 
+
+def environments() -> None:
+    for board, sense in (("10x10", "grid"), ("10x10", "window"), ("3^6", "grid"), ("10^6", "window")):
+        show(f"one env, {sense}, {board}", single_rate(board=board, sense=sense))
+    for games, board, sense in (
+        (1024, "12x12", "planes"),
+        (10_240, "12x12", "planes"),
+        (1024, "32x32", "window:5"),
+        (1024, "10x10", "features"),
+        (16, "10^6", "window"),
+    ):
+        show(f"vector env, {games:,} games, {sense}, {board}", vector_rate(games, board=board, sense=sense))
+
+
+def training() -> None:
+    for recipe, options in (
+        ("rays", {"generations": 60}),
+        ("compact", {"generations": 500}),
+        ("move-scorer", {}),
+        ("q-table", {}),
+        ("universal", {"generations": 6, "set": {"validation.every": 2, "validation.games": 2}}),
+        ("ppo", {"board": "6x6", "steps": 5_000_000}),
+        ("ppo", {"board": "3^6", "steps": 7_000_000}),
+    ):
+        show(f"train {recipe} {options.get('board', '')}, all cores", training_rate(recipe, **options))
+
+
+def commands() -> None:
+    for line, repeats in (
+        ("--help", 3),
+        ("list", 2),
+        ("eval rays-tuned --games 10", 3),
+        ("eval perfect --games 10", 2),
+        ("eval random --board 10^6 --games 10", 2),
+        ("eval ppo-10x10 --games 1000 --record games.jsonl", 1),
+        ("compare compact greedy --games 100", 1),
+        ("watch games.jsonl --game 999 --gif game.gif", 1),
+        ("watch perfect --board 30x30 --seed 0 --gif large.gif", 1),
+        ("train q-table --out table", 1),
+        ("train rays --out rays", 1),
+        ("resume rays --generations 101", 1),
+        ("plot rays table", 1),
+        ("export rays", 1),
+        ("import best.json", 1),
+        ("train ppo --board 6x6 --steps 1000000", 1),
+        ("sweep move-scorer --grid trainer.population=20,40 --steps 500000", 1),
+    ):
+        peaks: list[float] = []
+        taken = seconds(lambda line=line, peaks=peaks: peaks.append(command(*line.split())), repeats)
+        print(f"snakelab {line:70}{taken:7.2f} s {max(peaks):6.0f} MB", flush=True)
+    for agent in ("rays-tuned", "perfect"):
+        cold = seconds(partial(command, "eval", agent, "--games", 10, NUMBA_CACHE_DIR=str(Path(agent).resolve())))
+        print(f"snakelab eval {agent + ', with the first compile':65}{cold:7.2f} s", flush=True)
+
+
+def ten_times() -> None:
+    """The cost of a step, and the peak memory, at ten times the usual size."""
+    cases = {
+        "population, rays": lambda n: training_rate("rays", generations=6, set={"trainer.population": 1000 * n}),
+        "population, compact": lambda n: training_rate("compact", generations=30, set={"trainer.population": 500 * n}),
+        "population, CMA-ES": lambda n: training_rate(
+            "rays",
+            generations=200 // n,
+            set={"trainer.kind": "cma", "trainer.population": 40 * n, "trainer.sigma": 0.01},
+            start_from="rays-tuned",
+            max_steps=200,
+        ),
+        "generations, move-scorer": lambda n: training_rate(
+            "move-scorer", generations=100 * n, start_from="move-scorer"
+        ),
+        "games, evaluation": lambda n: playing_rate("compact", games=5000 * n),
+        "games, vector env": lambda n: vector_rate(1024 * n, board="10x10"),
+        "games, ppo": lambda n: training_rate("ppo", board="6x6", steps=5_000_000, set={"trainer.games": 512 * n}),
+        "cells, q-table": lambda n: playing_rate("q-table", board=_square(400 * n), games=20_000),
+        "cells, ppo-10x10": lambda n: playing_rate("ppo-10x10", board=_square(100 * n), games=500, max_steps=1000),
+        "cells, cycle": lambda n: playing_rate("cycle", board=_square(100 * n), games=10_000 // n**2),
+        "cells, one env": lambda n: single_rate(board=_square(100 * n)),
+        "cells, vector env": lambda n: vector_rate(1024, board=_square(100 * n)),
+        "cells, training q-table": lambda n: training_rate("q-table", board=_square(400 * n)),
+        "cells, training ppo": lambda n: training_rate("ppo", board=_square(100 * n), steps=7_000_000),
+    }
+    for title, measure in cases.items():
+        usual, large = measure(1), measure(10)
+        print(
+            f"ten times the {title:46}{usual:13,.0f} to {large:11,.0f} steps/s: cost × {usual / large:.2f}", flush=True
+        )
+    for title, line in {
+        "games": lambda n: ("eval", "compact", "--games", 10_000 * n),
+        "generations": lambda n: ("train", "compact", "--generations", 250 * n, "--set", "trainer.population=50"),
+    }.items():
+        print(f"ten times the {title:46}{command(*line(1)):13,.0f} to {command(*line(10)):11,.0f} MB", flush=True)
+
+
+def _square(cells: int) -> tuple[int, int]:
+    return (round(cells**0.5),) * 2
+
+
+PARTS = {
+    "playing": playing,
+    "python": python,
+    "environments": environments,
+    "training": training,
+    "commands": commands,
+    "ten-times": ten_times,
+    **{name: lambda name=name: importlib.import_module(name).main() for name in ("peers", "browser", "spread")},
+}
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as scratch:
-        main(Path(scratch))
+    for name in sys.argv[1:] or PARTS:
+        print(f"\n== {name}", flush=True)
+        with tempfile.TemporaryDirectory() as scratch, contextlib.chdir(scratch):
+            try:
+                PARTS[name]()
+            except ModuleNotFoundError as error:
+                print(f"Left out, since {error.name} isn't installed.")

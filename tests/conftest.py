@@ -14,7 +14,7 @@ from playwright.sync_api import expect, sync_playwright
 import snakelab
 from snakelab.cli import main
 from snakelab.senses.catalogue import USERS_SENSES
-from snakelab.training.genetic.fitness import USERS_FITNESSES
+from snakelab.training.evolution.fitness import USERS_FITNESSES
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

@@ -57,3 +57,27 @@ def drawn(picture, **options):
     game = Game((len(rows), len(rows[0])), seed=0, set={"board.obstacles": obstacles}, **options)
     body = [marks.index(str(age)) for age in range(1, sum(map(str.isdigit, marks)) + 1)]
     return game.arrange(body, food=marks.index("*"))
+
+
+def boxes(most_cells, dimensions=range(2, 7)):
+    """Every shape of up to that many cells, in every order of its sides."""
+
+    def grown(shape):
+        if len(shape) in dimensions:
+            yield shape
+        if len(shape) < max(dimensions):
+            for side in range(2, most_cells // math.prod(shape) + 1):
+                yield from grown((*shape, side))
+
+    return list(grown(()))
+
+
+def promised_worlds(most_cells):
+    """The options of every world of up to that many cells in which `perfect` promises to win."""
+    return [
+        {"board": shape, "wrap": wrap, "rules": rules}
+        for shape in boxes(most_cells)
+        for wrap in (False, True)
+        for rules in ("standard", "strict")
+        if rules == "standard" or wrap or math.prod(shape) % 2 == 0
+    ]

@@ -17,6 +17,10 @@ if TYPE_CHECKING:
     from snakelab.api.evaluation import compare as compare
     from snakelab.api.evaluation import evaluate as evaluate
     from snakelab.api.loading import load as load
+    from snakelab.api.sweeps import Sweep as Sweep
+    from snakelab.api.sweeps import open_sweep as open_sweep
+    from snakelab.api.sweeps import resume_sweep as resume_sweep
+    from snakelab.api.sweeps import sweep as sweep
     from snakelab.api.training import Run as Run
     from snakelab.api.training import open_run as open_run
     from snakelab.api.training import resume as resume
@@ -27,7 +31,7 @@ if TYPE_CHECKING:
     from snakelab.game.record import read_record as read_record
     from snakelab.senses.custom import sense as sense
     from snakelab.senses.game import Game as Game
-    from snakelab.training.genetic.fitness import fitness as fitness
+    from snakelab.training.evolution.fitness import fitness as fitness
 
 _HOMES = {
     "Agent": "agents.agent",
@@ -35,19 +39,23 @@ _HOMES = {
     "InputError": "errors",
     "Report": "arena.report",
     "Run": "api.training",
+    "Sweep": "api.sweeps",
     "compare": "api.evaluation",
     "evaluate": "api.evaluation",
     "export": "api.conversion",
-    "fitness": "training.genetic.fitness",
+    "fitness": "training.evolution.fitness",
     "import_agent": "api.conversion",
     "load": "api.loading",
     "load_code": "api.code",
     "open_run": "api.training",
+    "open_sweep": "api.sweeps",
     "read_record": "game.record",
     "resume": "api.training",
+    "resume_sweep": "api.sweeps",
     "save_agent": "agents.file",
     "sb3_env": "envs.sb3",
     "sense": "senses.custom",
+    "sweep": "api.sweeps",
     "train": "api.training",
 }
 __all__ = sorted(_HOMES.keys() - {"sb3_env"})  # That one needs an extra.

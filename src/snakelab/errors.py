@@ -10,6 +10,10 @@ class InputError(ValueError):
     """Something that the user gave can't be used. The message names the cause."""
 
 
+class DamageError(InputError):
+    """A file of ours is no longer as it was written."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> InputError:
     """The error for a name that isn't one of `known`, offering the nearest that is."""
     names = sorted(known)

@@ -1,19 +1,24 @@
 """Reading users' files within a size limit, and writing ours so that a crash leaves the old one whole."""
 
 import os
+import re
 import shlex
 import subprocess
+import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
 from typing import BinaryIO
+
+from filelock import FileLock, Timeout
 
 from snakelab.errors import InputError
 
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 256 * 2**20
+LOCK = ".lock"
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -79,10 +84,59 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
                     file.flush()
                     os.fsync(file.fileno())
             draft.replace(path)
+            if durable:
+                _sync(path.parent)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def _sync(folder: Path) -> None:
+    """Wait until the disk has the folder's new names. Windows and some network drives can't be asked."""
+    with suppress(OSError):
+        descriptor = os.open(folder, os.O_RDONLY)
+        try:
+            os.fsync(descriptor)
+        finally:
+            os.close(descriptor)
 
 
 def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:
     with replacing(path, durable=durable) as file:
         file.write(data)
+
+
+def new_folder(path: Path | None, parent: Path = Path(), name: str = "") -> Path:
+    """The folder at `path`, made if need be; or without one, a new PARENT/NAME-DATE-TIME."""
+    with writing_to(path or parent):
+        (path or parent).mkdir(parents=True, exist_ok=True)
+        stem = re.sub(r"[^\w-]+", "-", name).strip("-")[:60].ljust(1, "_") + time.strftime("-%Y%m%d-%H%M%S")
+        names = numbered(parent / stem)
+        while path is None:
+            with suppress(FileExistsError):
+                (free := next(names)).mkdir()
+                path = free
+    return path
+
+
+@contextmanager
+def sole_writer(folder: Path) -> Iterator[None]:
+    """Be the folder's only writer. The system lets go of the lock however the process ends."""
+    lock = FileLock(folder / LOCK, timeout=0.5)  # Long enough for `has_writer` to let go.
+    try:
+        lock.acquire()
+    except Timeout:
+        raise InputError(f"Another process is training in {folder}. Stop it first.") from None
+    except OSError as error:
+        raise InputError(f"Can't write in {folder}: {error.strerror}.") from error
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+def has_writer(folder: Path) -> bool:
+    try:
+        with FileLock(folder / LOCK, timeout=0.02, poll_interval=0.005) if (folder / LOCK).exists() else nullcontext():
+            return False
+    except OSError as error:
+        return isinstance(error, Timeout)

@@ -1,5 +1,6 @@
 """The base of every group of settings: each is declared once, with its range and its help."""
 
+import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
@@ -71,18 +72,38 @@ Format = Annotated[int, AfterValidator(_known_format)]
 """The version of a stored format."""
 
 
+def _value(text: str) -> Any:
+    """TOML where it can be, and otherwise a bare word."""
+    try:
+        return tomllib.loads(f"value = {text}")["value"]
+    except (ValueError, RecursionError):
+        return text
+
+
+def _sides(assignment: str, form: str) -> tuple[str, str]:
+    key, equals, text = (part.strip() for part in assignment.partition("="))
+    if not (key and equals):
+        raise InputError(f"{form}, not {assignment[:80]!r}.")
+    return key, text
+
+
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
-    """Read `KEY=VALUE` texts. A value is TOML where it can be, and otherwise a bare word."""
-    changes = {}
-    for assignment in assignments:
-        key, equals, text = (part.strip() for part in assignment.partition("="))
-        if not (key and equals):
-            raise InputError(f"--set takes KEY=VALUE, not {assignment!r}.")
-        try:
-            changes[key] = tomllib.loads(f"value = {text}")["value"]
-        except tomllib.TOMLDecodeError:
-            changes[key] = text
-    return changes
+    """Read `KEY=VALUE` texts."""
+    return {key: _value(text) for key, text in (_sides(each, "--set takes KEY=VALUE") for each in assignments)}
+
+
+def parse_grid(assignments: Iterable[str]) -> dict[str, list[Any]]:
+    """Read `KEY=A,B,C` texts. A comma inside square brackets belongs to its value."""
+    grid: dict[str, list[Any]] = {}
+    for key, text in (_sides(each, "--grid takes KEY=A,B,C") for each in assignments):
+        values = (value.strip() for value in re.findall(r"(?:\[[^\[\]]*\]|[^,])+", text))
+        grid.setdefault(key, []).extend(_value(value) for value in values if value)
+    return grid
+
+
+def as_typed(value: Any) -> str:
+    """A value as `parse_assignments` would take it."""
+    return value if isinstance(value, str) else json.dumps(value, separators=(",", ":"), default=str)
 
 
 def changed(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, Any]:

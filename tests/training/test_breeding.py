@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 from snakelab.arena.loop import Outcomes
+from snakelab.training.evolution.fitness import find_fitness
 from snakelab.training.genetic.breeding import breed, first_genes, mutate, select
-from snakelab.training.genetic.fitness import find_fitness
 from snakelab.training.recipe import find_recipe
 
 

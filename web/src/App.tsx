@@ -7,6 +7,7 @@ import { Problem } from "./parts";
 import { PlayPage } from "./play/PlayPage";
 import type { Lab } from "./protocol";
 import { RunsPage } from "./runs/RunsPage";
+import { SweepPage } from "./runs/SweepPage";
 import { RunView } from "./train/RunView";
 import { StartPage } from "./train/StartPage";
 import { capital } from "./words";
@@ -55,6 +56,8 @@ export function App() {
       <main key={number}>
         {!lab ? (
           <Problem text={error} />
+        ) : page === "runs" && query.has("sweep") ? (
+          <SweepPage name={query.get("sweep")!} />
         ) : page === "runs" ? (
           <RunsPage lab={lab} />
         ) : page !== "train" ? (

@@ -3,7 +3,20 @@
 export interface Protocol {
   request: Open | SetSpeed | Pause | Key | Step | Seek | Hand | Rescue | Look | Save | Ack;
   reply: Scene | Tick | Status | Brain | Insight | File | Busy | Problem;
-  resource: AgentInfo | RecipeInfo | Lab | Start | Order | RunInfo | Curves | Kept | GeneticView | QView | TestResult;
+  resource:
+    | AgentInfo
+    | RecipeInfo
+    | Lab
+    | Start
+    | Order
+    | RunInfo
+    | SweepInfo
+    | Results
+    | Curves
+    | Kept
+    | GeneticView
+    | QView
+    | TestResult;
 }
 /**
  * Begin a game for each player, on one seed. What is left out comes from the first agent that remembers it.
@@ -99,6 +112,7 @@ export interface Player {
   name: string;
   assist: string | null;
   alone: boolean;
+  caveat: string;
 }
 /**
  * One game: all its cells in a scene, and those that changed in a tick.
@@ -155,6 +169,8 @@ export interface Insight {
   type: "insight";
   rays: number[][];
   patch: number[];
+  route: number[];
+  cycle: number[];
   inputs: number[];
   layers: number[][];
   state: number | null;
@@ -240,6 +256,51 @@ export interface RunInfo {
   rounds: number;
   champion_score?: number | null;
   best_score: number;
+}
+export interface SweepInfo {
+  name: string;
+  training: boolean;
+}
+export interface Results {
+  games: number;
+  seeds: number;
+  finished: number;
+  trials: number;
+  rankings: Ranking[];
+}
+/**
+ * Of one board and rule set, best first.
+ */
+export interface Ranking {
+  world: string;
+  standings: Standing[];
+}
+export interface Standing {
+  label: string;
+  fixed: boolean;
+  assist: string;
+  scores: {
+    [k: string]: number;
+  };
+  mean_score: number;
+  interval: [number, number] | null;
+  difference: number | null;
+  difference_interval: [number, number] | null;
+  finding: string;
+  win_rate: number;
+  steps_to_win: number | null;
+  steps: number;
+  seconds: number;
+  band: Band | null;
+}
+/**
+ * The champions' validation mean across seeds as training goes on, with its 95% interval.
+ */
+export interface Band {
+  steps: number[];
+  mean: number[];
+  low: number[];
+  high: number[];
 }
 /**
  * At most a few hundred points, each the mean of adjacent rounds.

@@ -9,6 +9,7 @@ import numpy as np
 from snakelab.agents.moves import Moves
 from snakelab.agents.network import Network
 from snakelab.agents.player import Blind, Judge, Needs, Player
+from snakelab.agents.program import Plan, Program
 from snakelab.errors import InputError, blaming
 from snakelab.game.board import Board
 from snakelab.game.engine import Games
@@ -146,6 +147,17 @@ class Agent:
         elif self.sense:
             inputs = len(find_sense(self.sense).codes)
         return Thought(player.values[row : row + inputs].copy(), layers, player.scores.copy(), action)
+
+    def caveat(self, world: World) -> str:
+        """For an agent that promises to win: why it can't in this world. Otherwise empty."""
+        return self.decider.caveat(world) if isinstance(self.decider, Program) and self.decider.caveat else ""
+
+    def plan(self, game: Match) -> Plan | None:
+        """What it means to do from the present position, if it is an agent that plans."""
+        if game.over or not (isinstance(self.decider, Program) and self.decider.plan):
+            return None
+        self.act(game)
+        return self.decider.plan(self._player_for(game).decider, game)
 
     def scores(self, game: Match) -> np.ndarray:
         """What it makes of each action in the present position; NaN for those that it never takes there."""

@@ -5,6 +5,7 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
+from snakelab.agents.agent import Agent
 from snakelab.agents.catalogue import built_in_names
 from snakelab.agents.file import save_agent
 from snakelab.api.loading import AgentLike, load, load_population
@@ -41,12 +42,15 @@ def import_agent(
 def export(source: AgentLike, out: PathLike | None = None, *, format: str | None = None) -> Path:
     """Write an agent, a population or a run as a new file in an original's format.
 
-    `format` is `json`, `npz`, `population` or `best`. By default it follows from `out`, or from the sense.
+    `format` is `json`, `npz`, `population` or `best`; or `recipe`, for the TOML that trains the agent again. By
+    default it follows from `out`, or from the sense.
     """
     population = load_population(source)
     format = format or _format_for(population, None if out is None else Path(out))
+    if format == "recipe":
+        return _export_recipe(load(source), out)
     if format not in EXPORTS:
-        raise unknown("format", format, EXPORTS)
+        raise unknown("format", format, [*EXPORTS, "recipe"])
     if format == "best" and isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112
         population = RunFolder(Path(source)).read_history()
     path = Path(out or EXPORTS[format].file_name)
@@ -55,14 +59,25 @@ def export(source: AgentLike, out: PathLike | None = None, *, format: str | None
     return path
 
 
+def _export_recipe(agent: Agent, out: PathLike | None) -> Path:
+    from snakelab.training.recipe import as_toml, recipe_of
+
+    path, recipe = Path(out or "recipe.toml"), recipe_of(agent)
+    require_new(path)
+    write_bytes(path, as_toml(recipe).encode())
+    return path
+
+
 def _format_for(population: Population, out: Path | None) -> str:
     suffix = out.suffix.lower() if out else ""
     if suffix in (".json", ".npz"):
         return suffix[1:]
+    if suffix == ".toml":
+        return "recipe"
     if out and suffix == ".txt":
         return "best" if "best" in out.stem.lower() else "population"
     if suffix:
-        raise InputError(f"Can't tell a format from {out}. End it in .json, .npz or .txt, or give --format.")
+        raise InputError(f"Can't tell a format from {out}. End it in .json, .npz, .txt or .toml, or give --format.")
     agent = population.champion
     for name, candidate in EXPORTS.items():
         if candidate.system.sense == agent.sense:

@@ -13,9 +13,11 @@ from snakelab.agents.agent import Agent
 from snakelab.api.batched import Model, batch_size, play_batched
 from snakelab.api.loading import AgentLike, load
 from snakelab.arena.arena import Arena, Progress
+from snakelab.arena.cluster import connected
 from snakelab.arena.loop import Outcomes, new_outcomes
 from snakelab.arena.recording import record_of, records_of
 from snakelab.arena.report import Report
+from snakelab.arena.spread import open_arena
 from snakelab.envs.stepper import Stepper
 from snakelab.errors import InputError, require_range
 from snakelab.files import PathLike, replacing, require_new
@@ -43,6 +45,7 @@ def evaluate(
     games: int = 1000,
     seed: int = 0,
     workers: int | None = None,
+    ray: str | None = None,
     sense: str | None = None,
     relative: bool = False,
     flat: bool = True,
@@ -55,13 +58,14 @@ def evaluate(
     `agent` is anything that `load` takes, or a function from a `Game` to an action. With `sense`, a function
     is instead given a batch of observations and returns an action for each, as in an environment with the same
     `sense`, `relative` and `flat`. The board and the rules default to the agent's own. `record` names a new file
-    for the games.
+    for the games, and `ray` is the address of a Ray cluster to play them on.
     """
     (report,) = compare(
         [agent],
         games=games,
         seed=seed,
         workers=workers,
+        ray=ray,
         sense=sense,
         relative=relative,
         flat=flat,
@@ -78,6 +82,7 @@ def compare(
     games: int = 1000,
     seed: int = 0,
     workers: int | None = None,
+    ray: str | None = None,
     sense: str | None = None,
     relative: bool = False,
     flat: bool = True,
@@ -97,6 +102,8 @@ def compare(
     functions = any(map(callable, players))
     if sense is not None and not (sensing or functions):
         raise InputError("A built-in agent reads the game itself, and can't be given a sense.")
+    if functions and ray is not None:
+        raise InputError("A Python function plays in this process, and can't be sent to a Ray cluster.")
     if (relative or not flat) and not (sense and functions):
         raise InputError("relative and flat are for a function that is given a sense.")
     players = [load(agent, sense=sense) if isinstance(agent, Agent) and agent.sense else agent for agent in players]
@@ -109,11 +116,11 @@ def compare(
         require_new(Path(record))
 
     reports: list[Report] = []
-    with nullcontext() if record is None else replacing(Path(record)) as file:
+    with connected(ray), nullcontext() if record is None else replacing(Path(record)) as file:
         trial = _Trial(world, games, seed, file, progress and (lambda done: progress(len(reports) * games + done)))
         for agent in players:
             if isinstance(agent, Agent):
-                reports.append(trial.of_agent(agent, workers))
+                reports.append(trial.of_agent(agent, workers, ray))
             else:
                 reports.append(trial.of_model(agent, sense, relative, flat) if sense else trial.of_function(agent))
     return reports
@@ -127,8 +134,8 @@ class _Trial:
     recording: BinaryIO | None
     progress: Progress | None
 
-    def of_agent(self, agent: Agent, workers: int | None) -> Report:
-        with Arena(agent, self.world, workers) as arena:
+    def of_agent(self, agent: Agent, workers: int | None, ray: str | None) -> Report:
+        with open_arena(agent, self.world, workers, ray) as arena:
             arena.warm_up()
             start = time.perf_counter()
             played = arena.play(series(self.seed, Purpose.EVALUATION), self.games, progress=self.progress)
@@ -136,7 +143,7 @@ class _Trial:
             outcomes = Outcomes(*(values[0] for values in played))
             if self.recording:
                 self.recording.writelines(record.line() for record in records_of(arena, self.seed, outcomes.steps))
-        return Report(agent.name, agent.assist, self.world, self.seed, outcomes, seconds)
+        return Report(agent.name, agent.assist, self.world, self.seed, outcomes, seconds, agent.caveat(self.world))
 
     def of_model(self, model: Any, sense: str, relative: bool, flat: bool) -> Report:
         board, outcomes, moves = self.world.board, new_outcomes(self.games), {}

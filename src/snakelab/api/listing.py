@@ -11,6 +11,8 @@ from snakelab.api.training import Run
 from snakelab.errors import InputError, unknown
 from snakelab.game.rules import RULE_SETS
 from snakelab.runs.folder import RunFolder, find_runs
+from snakelab.runs.standings import results_of
+from snakelab.runs.sweep import SweepFolder, find_sweeps
 from snakelab.senses.catalogue import all_senses
 from snakelab.settings import declared
 from snakelab.training.recipe import built_in_recipes, find_recipe
@@ -28,7 +30,7 @@ def listings(what: str | None, runs: Path) -> dict[str, Rows]:
         ],
         "senses": lambda: [{"name": sense.name, "about": sense.summary} for sense in all_senses().values()],
         "rules": lambda: [{"name": name, "about": rules.summary} for name, rules in RULE_SETS.items()],
-        "runs": lambda: [_run(folder) for folder in find_runs(runs)],
+        "runs": lambda: [_run(folder) for folder in find_runs(runs)] + [_sweep(each) for each in find_sweeps(runs)],
     }
     if what is None or what in lists:
         return {name: rows() for name, rows in lists.items() if what in (None, name)}
@@ -64,3 +66,13 @@ def _run(folder: RunFolder) -> dict[str, Any]:
         "champion": ledger.champion and round(ledger.champion.mean_score, 1),
         "state": "finished" if ledger.finished else "unfinished",
     }
+
+
+def _sweep(folder: SweepFolder) -> dict[str, Any]:
+    row: dict[str, Any] = {"name": str(folder.path), "board": None, "trained": None, "champion": None}
+    try:
+        results = results_of(folder)
+    except InputError as error:
+        return row | {"state": str(error)}
+    state = "finished" if results.finished == results.trials else "unfinished"
+    return row | {"trained": f"{results.finished:,} of {results.trials:,} trials", "state": state}

@@ -1,6 +1,7 @@
 """Starting and resuming runs."""
 
 import os
+from contextlib import AbstractContextManager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
@@ -8,11 +9,14 @@ from typing import Any, TypedDict, Unpack
 from snakelab.agents.agent import Agent
 from snakelab.api.loading import AgentLike, load, load_population
 from snakelab.arena.arena import Arena
-from snakelab.errors import require_known
+from snakelab.arena.spread import open_arena
+from snakelab.errors import InputError, require_known
 from snakelab.files import PathLike
+from snakelab.formats.population import Population
 from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
+from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.live import Pace
 from snakelab.training.loop import Ledger, Training, Watcher
 from snakelab.training.recipe import complete, find_draft, find_recipe
@@ -77,7 +81,7 @@ def open_run(path: PathLike) -> Run:
     return Run(RunFolder.open(Path(path)))
 
 
-def _take_budget(options: dict[str, Any]) -> Budget:
+def take_budget(options: dict[str, Any]) -> Budget:
     given = {name: options.pop(name, None) for name in BudgetOptions.__annotations__}
     given["seconds"] = given.pop("time")
     return Budget.parse(given, prefix="budget")
@@ -95,7 +99,7 @@ def prepare(
     draft = recipe.model_dump() if isinstance(recipe, Recipe) else find_draft(recipe)
     rest: dict[str, Any] = dict(options)
     require_known("option", rest, TrainOptions.__annotations__)
-    budget = _take_budget(rest)
+    budget = take_budget(rest)
     named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
     rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
@@ -112,21 +116,45 @@ def train(
     out: PathLike | None = None,
     tensorboard: bool = False,
     workers: int | None = None,
+    ray: str | None = None,
     watcher: Watcher | None = None,
     pace: Pace | None = None,
     **options: Unpack[TrainOptions],
 ) -> Run:
     """Train by a recipe's name or TOML file, into a new run folder.
 
-    `set` changes any setting by its dotted key, and `watcher` is given each round's metrics. Ctrl-C saves the
-    run and raises a KeyboardInterrupt that says how to go on.
+    `set` changes any setting by its dotted key, and `watcher` is given each round's metrics. `ray` is the address
+    of a Ray cluster on which a population plays. Ctrl-C saves the run and raises a KeyboardInterrupt that says how
+    to go on.
     """
     recipe = prepare(recipe, seed=seed, start_from=start_from, tensorboard=tensorboard, **options)
+    if isinstance(start_from, Agent):  # The recipe can't name it, so it must not claim a start from nothing.
+        recipe = recipe.model_copy(update={"start_from": f"an agent called {start_from.name}"})
     start_from = start_from or recipe.start_from
+    return _start(recipe, load_population(start_from) if start_from else None, out, workers, ray, watcher, pace)
+
+
+def _arena_for(recipe: Recipe, blank: Agent, workers: int | None, ray: str | None) -> AbstractContextManager[Arena]:
+    if ray is not None and not isinstance(recipe, EvolutionRecipe):
+        raise InputError(
+            f"One {recipe.kind} run can't be spread over machines. Ray takes populations, sweeps and evaluations."
+        )
+    return open_arena(blank, recipe.world, workers, ray)
+
+
+def _start(
+    recipe: Recipe,
+    start: Population | None,
+    out: PathLike | None,
+    workers: int | None,
+    ray: str | None,
+    watcher: Watcher | None,
+    pace: Pace | None,
+) -> Run:
     blank = recipe.blank_agent()
-    with Arena(blank, recipe.world, workers) as arena:
+    with _arena_for(recipe, blank, workers, ray) as arena:
         training = Training(recipe, blank, arena)
-        training.begin(load_population(start_from) if start_from else None)
+        training.begin(start)
         folder = RunFolder.create(None if out is None else Path(out), recipe.name)
         with folder.writing():
             folder.require_empty()
@@ -134,11 +162,22 @@ def train(
     return Run(folder)
 
 
+def train_or_resume(
+    recipe: Recipe, path: Path, *, workers: int | None, watcher: Watcher | None = None, start: Population | None = None
+) -> Run:
+    """Bring the run at `path` to its end, whether or not it has begun. `start` stands in for the recipe's file."""
+    if RunFolder(path).recipe.exists():
+        return resume(path, workers=workers, watcher=watcher)
+    start = start or (load_population(recipe.start_from) if recipe.start_from else None)
+    return _start(recipe, start, path, workers, None, watcher, None)
+
+
 def resume(
     path: PathLike,
     *,
     tensorboard: bool = False,
     workers: int | None = None,
+    ray: str | None = None,
     watcher: Watcher | None = None,
     pace: Pace | None = None,
     **budget: Unpack[BudgetOptions],
@@ -149,8 +188,8 @@ def resume(
     with run.folder.writing():
         recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})
         blank = recipe.blank_agent()
-        with Arena(blank, recipe.world, workers) as arena:
+        with _arena_for(recipe, blank, workers, ray) as arena:
             training = Training(recipe, blank, arena)
-            training.restore(run.folder, _take_budget(dict(budget)))
+            training.restore(run.folder, take_budget(dict(budget)))
             training.run(run.folder, watcher, pace)
     return run

@@ -1,6 +1,7 @@
 """The results of an evaluation, and their statistics."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -20,6 +21,18 @@ def mean_interval(values: np.ndarray) -> Interval | None:
         return None
     margin = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / math.sqrt(len(values))
     return float(values.mean() - margin), float(values.mean() + margin)
+
+
+def difference_interval(difference: float, samples: Sequence[np.ndarray]) -> Interval | None:
+    """Welch's 95% interval for a difference, given the samples whose means make it uncertain: one, or both."""
+    if not samples or min(map(len, samples)) < 2:
+        return None
+    variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
+    if not variances.any():
+        return difference, difference
+    freedom = variances.sum() ** 2 / (variances**2 / [len(sample) - 1 for sample in samples]).sum()
+    margin = float(stdtrit(freedom, 0.975) * math.sqrt(variances.sum()))
+    return difference - margin, difference + margin
 
 
 def rate_interval(successes: int, trials: int) -> Interval:
@@ -43,6 +56,7 @@ class Report:
     seed: int
     outcomes: Outcomes = field(repr=False)
     seconds: float  # of playing only
+    caveat: str = ""  # why an agent that promises to win couldn't promise it here
 
     @property
     def scores(self) -> np.ndarray:
@@ -107,6 +121,7 @@ class Report:
             "board": self.world.board.model_dump(mode="json"),
             "rules": self.world.rules.model_dump(mode="json"),
             **{name: getattr(self, name) for name in figures},
+            **({"caveat": self.caveat} if self.caveat else {}),
         }
 
     def __repr__(self) -> str:

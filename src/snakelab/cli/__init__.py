@@ -5,7 +5,7 @@ import sys
 
 import typer
 
-from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, serve, train, watch
+from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, serve, sweep, train, watch
 from snakelab.errors import InputError
 
 app = typer.Typer(
@@ -21,6 +21,7 @@ for _name, _module in {
     "resume": resume,
     "eval": evaluate,
     "compare": compare,
+    "sweep": sweep,
     "watch": watch,
     "play": play,
     "plot": plot,

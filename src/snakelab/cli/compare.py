@@ -21,6 +21,7 @@ def command(
     max_steps: o.MaxSteps = None,
     set_: o.Set = None,
     workers: o.Workers = None,
+    ray: o.Ray = None,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
@@ -32,7 +33,15 @@ def command(
     world, plot = o.world(board, wrap, map_, rules, max_steps, set_), plot_path(plot, "compare")
     with counting_games(games * len(agents)) as progress:
         reports = compare(
-            agents, games=games, seed=seed, workers=workers, sense=sense, record=record, progress=progress, **world
+            agents,
+            games=games,
+            seed=seed,
+            workers=workers,
+            ray=ray,
+            sense=sense,
+            record=record,
+            progress=progress,
+            **world,
         )
     if as_json:
         print_json({"reports": [report.as_dict() for report in reports], "plot": str(plot)})

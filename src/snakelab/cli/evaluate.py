@@ -20,6 +20,7 @@ def command(
     max_steps: o.MaxSteps = None,
     set_: o.Set = None,
     workers: o.Workers = None,
+    ray: o.Ray = None,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
@@ -30,7 +31,15 @@ def command(
     world = o.world(board, wrap, map_, rules, max_steps, set_)
     with counting_games(games) as progress:
         report = evaluate(
-            agent, games=games, seed=seed, workers=workers, sense=sense, record=record, progress=progress, **world
+            agent,
+            games=games,
+            seed=seed,
+            workers=workers,
+            ray=ray,
+            sense=sense,
+            record=record,
+            progress=progress,
+            **world,
         )
     if as_json:
         print_json(report.as_dict())

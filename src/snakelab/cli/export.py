@@ -12,10 +12,12 @@ def command(
     out: Annotated[
         Path | None, Option(metavar="FILE", help="A new file; by default named as the original does.")
     ] = None,
-    format_: Annotated[str | None, Option("--format", metavar="NAME", help="json, npz, population or best.")] = None,
+    format_: Annotated[
+        str | None, Option("--format", metavar="NAME", help="json, npz, population, best or recipe.")
+    ] = None,
     code: o.Code = None,
 ) -> None:
-    """Write an agent or a run in an original's format."""
+    """Write an agent or a run in an original's format, or as the recipe that trains it again."""
     from snakelab.api.conversion import export
 
     say(f"Wrote {export(agent, out, format=format_)}")

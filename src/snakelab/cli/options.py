@@ -23,6 +23,9 @@ AGENT_HELP = "An agent file, a run folder, a built-in name, another project's fi
 Agent = Annotated[str, Argument(metavar="AGENT", help=AGENT_HELP, show_default=False)]
 
 Board = Annotated[str | None, Option(metavar="SIDES", help="Like 10x10, 5x5x5 or 3^6.", rich_help_panel=_WORLD)]
+Boards = Annotated[
+    list[str] | None, Option(metavar="SIDES", help="Like 10x10 or 3^6. Repeat it for more.", rich_help_panel=_WORLD)
+]
 Wrap = Annotated[bool | None, Option("--wrap/--walls", help="Whether the edges wrap round.", rich_help_panel=_WORLD)]
 Map = Annotated[Path | None, Option("--map", metavar="FILE", help="A text grid of . and #.", rich_help_panel=_WORLD)]
 Rules = Annotated[str | None, Option(metavar="NAME", help="See: snakelab list rules", rich_help_panel=_WORLD)]
@@ -43,6 +46,7 @@ Games = Annotated[int, Option(metavar="N", help="How many games to play.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same games.")]
 Sense = Annotated[str | None, Option(metavar="NAME", help="Another sense than the agent's file implies.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")]
+Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Use the Ray cluster at HOST:PORT, or start one: local.")]
 Tensorboard = Annotated[bool, Option("--tensorboard", help="Also log for TensorBoard, in the run folder.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object on standard output.")]
 Code = Annotated[

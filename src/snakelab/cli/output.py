@@ -1,9 +1,10 @@
 """Results go to standard output, and progress and advice to standard error."""
 
 import json
+import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -11,7 +12,9 @@ import typer
 from rich.console import Console
 
 if TYPE_CHECKING:
+    from snakelab.api.sweeps import Sweep, SweepWatcher
     from snakelab.api.training import Run
+    from snakelab.runs.sweep import Verdict
     from snakelab.training.loop import Watcher
     from snakelab.training.trainer import Recipe
 
@@ -29,6 +32,11 @@ def print_json(data: Any) -> None:
     print(json.dumps(data))
 
 
+def _working() -> AbstractContextManager[object]:
+    """What Ray or a user's code prints is no result."""
+    return redirect_stdout(sys.stderr)
+
+
 @contextmanager
 def counting_games(total: int) -> Iterator[Callable[[int], None]]:
     """A progress bar that appears only on a terminal, and only if the games take a while."""
@@ -43,9 +51,37 @@ def counting_games(total: int) -> Iterator[Callable[[int], None]]:
             bar.update(task, completed=done)
 
     try:
-        yield advance
+        with _working():
+            yield advance
     finally:
         bar.live.stop()
+
+
+def _repeating(code: list[Path] | None) -> str:
+    from snakelab.files import quoted
+
+    return "".join(f" --code {quoted(file)}" for file in code or ())
+
+
+def show_sweep(start: "Callable[[SweepWatcher], Sweep]", code: list[Path] | None, as_json: bool) -> None:
+    """A line for each trial as it ends, and then the table."""
+    from snakelab.render.sweeps import sweep_view
+
+    def note(trial: str, verdict: "Verdict", left: int) -> None:
+        say(f"{trial}: mean {verdict.mean_score:.2f}, {verdict.win_rate:.1%} wins. {left:,} to go.")
+
+    try:
+        with _working():
+            sweep = start(note)
+    except KeyboardInterrupt as stop:
+        say(f"{stop}{_repeating(code)}" if stop.args else "Stopped.")
+        raise typer.Exit(INTERRUPTED) from None
+    if as_json:
+        print_json({"sweep": str(sweep.path), **sweep.results.model_dump(mode="json")})
+    else:
+        say("")
+        results.print(sweep_view(sweep.results))
+    say(f"\nThe runs, table.csv, runs.csv and curves.png are in {sweep.path}")
 
 
 def show_training(
@@ -63,25 +99,25 @@ def show_training(
     from snakelab.render.results import report_view
     from snakelab.training.loop import Interrupted
 
-    with_code = "".join(f" --code {quoted(file)}" for file in code or ())
+    with_code = _repeating(code)
     display = TrainingDisplay(messages, f"{recipe.name} on {recipe.world}, seed {recipe.seed}", recipe.unit, earlier)
     try:
-        with display.showing():
+        with display.showing(), _working():
             run = start(display)
     except Interrupted as stop:
         say(f"{stop}{with_code}")
         raise typer.Exit(INTERRUPTED) from None
     say(f"The run has reached the end of its budget, and is saved in {run.path}\n")
 
-    games = affordable_games(recipe.board)
+    games, spent = affordable_games(recipe.board), run.ledger.spent
     with counting_games(games) as progress:
         report = evaluate(run, games=games, seed=recipe.seed, workers=workers, progress=progress)
     if as_json:
-        spent = {"steps": run.steps, "seconds": run.seconds}
-        print_json({"run": str(run.path), "agent": str(run.folder.best), **spent, "eval": report.as_dict()})
+        used = {"steps": spent["steps"], "seconds": spent["seconds"]}
+        print_json({"run": str(run.path), "agent": str(run.folder.best), **used, "eval": report.as_dict()})
         return
     results.print(report_view(report))
-    path, further = quoted(run.path), 2 * run.ledger.spent[recipe.unit]
+    path, further = quoted(run.path), 2 * spent[recipe.unit]
     say(f"\nWatch it:       snakelab watch {path}{with_code}")
     say(f"Plot its curve: snakelab plot {path}")
     say(f"Train it more:  snakelab resume {path} --{recipe.unit} {further}{with_code}")

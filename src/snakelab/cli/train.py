@@ -27,6 +27,7 @@ def command(
     set_: o.Set = None,
     tensorboard: o.Tensorboard = False,
     workers: o.Workers = None,
+    ray: o.Ray = None,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
@@ -48,7 +49,7 @@ def command(
     show_training(
         prepared,
         [],
-        lambda watcher: train(prepared, out=out, workers=workers, watcher=watcher),
+        lambda watcher: train(prepared, out=out, workers=workers, ray=ray, watcher=watcher),
         workers,
         code,
         as_json,

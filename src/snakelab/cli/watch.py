@@ -51,6 +51,8 @@ def command(
         agent = load(source, sense=sense)
         start = Game(seed=seed, number=game, world=agent.world, **world)
         title = f"{agent.name} (assist: {agent.assist}) on {start.world}, seed {start.seed}"
+        if caveat := agent.caveat(start.world):
+            say(caveat)
         if gif:
             record = record_game(agent, start.world, start.seed, game)
         else:

@@ -19,7 +19,7 @@ class Future(NamedTuple):
     heading: int
     goal: int  # a cell, or NONE for any that the body now covers: from there it can follow its own trail
 
-    def entered(self, cell: int) -> int:
+    def last_entered(self, cell: int) -> int:
         """When the head last entered a cell, in moves from the real present."""
         if self.planned[cell]:
             return self.planned[cell]
@@ -30,7 +30,10 @@ class Future(NamedTuple):
         no_reversing = rules.ignores_reversal or (rules.reversal_fatal and self.length > 1)
         if distance == 1 and no_reversing and action == self.game.board.opposite(self.heading):
             return False
-        return self.moves + distance - self.entered(cell) >= self.length + rules.tail_fatal
+        return self.moves + distance - self.last_entered(cell) >= self.length + rules.tail_fatal
 
     def is_goal(self, cell: int) -> bool:
-        return self.moves - self.entered(cell) < self.length if self.goal == NONE else cell == self.goal
+        return self.moves - self.last_entered(cell) < self.length if self.goal == NONE else cell == self.goal
+
+    def exit(self, cell: int) -> int:
+        return cell

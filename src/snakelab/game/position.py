@@ -22,7 +22,8 @@ class Ending(IntEnum):
     STEP_LIMIT = 5
 
 
-ENDINGS = {ending.name.lower(): ending for ending in Ending if ending != Ending.PLAYING}
+ENDING_NAMES = np.array([ending.name.lower() for ending in Ending])
+ENDINGS = {str(ENDING_NAMES[ending]): ending for ending in Ending if ending != Ending.PLAYING}
 
 
 class Limits(NamedTuple):

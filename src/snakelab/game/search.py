@@ -16,6 +16,9 @@ class Terrain(Protocol):
 
     def is_goal(self, cell: int) -> bool: ...
 
+    def exit(self, cell: int) -> int:
+        """The cell from which the search goes on after reaching `cell`: itself, on ordinary ground."""
+
 
 @compiled
 class Search(NamedTuple):
@@ -38,8 +41,9 @@ class Search(NamedTuple):
             source = self.queue[done]
             distance = self.distance[source] + 1
             done += 1
+            way_out = terrain.exit(source)
             for action in range(neighbours.shape[1]):
-                cell = neighbours[source, action]
+                cell = neighbours[way_out, action]
                 if cell >= 0 and self.distance[cell] == NOWHERE and terrain.allows(cell, action, distance):
                     self.distance[cell] = distance
                     self.source[cell] = source
@@ -68,6 +72,9 @@ class _Everywhere(NamedTuple):
 
     def is_goal(self, cell: int) -> bool:
         return cell == self.goal
+
+    def exit(self, cell: int) -> int:
+        return cell
 
 
 @kernel

@@ -13,11 +13,13 @@ from contextlib import suppress
 from functools import cache, wraps
 from inspect import isfunction
 from pathlib import Path
+from pickle import UnpicklingError
 from typing import Any, TypeVar
 
 import numba
 import numpy as np
 from numba.core import event
+from numba.core.caching import FunctionCache
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import overload, overload_attribute, overload_method
 from numpy.typing import DTypeLike
@@ -30,27 +32,43 @@ Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-_KERNEL_SOURCES = ("jit/*.py", "game/*.py", "senses/*.py", "agents/*.py", "arena/*.py", "envs/*.py", "training/*/*.py")
+_KERNEL_SOURCES = ("jit", "game", "senses", "agents", "arena", "envs", "training/*")
 _CACHE_LINE = 128
 
 
 @cache
-def _cache_folder() -> Path:
-    """Numba checks only a kernel's own file, so the folder's name covers everything a kernel may call."""
+def source_digest() -> str:
+    """Of everything that a kernel may call. It names the cache, since Numba checks only a kernel's own file."""
     digest = hashlib.sha256(numba.__version__.encode())
     for pattern in _KERNEL_SOURCES:
-        for source in sorted(Path(__file__).parents[1].glob(pattern)):
+        for source in sorted(Path(__file__).parents[1].glob(f"{pattern}/**/*.py")):
             digest.update(source.read_bytes())
-    return Path(numba.config.CACHE_DIR or user_cache_path("snakelab")) / digest.hexdigest()[:16]
+    return digest.hexdigest()[:16]
+
+
+class _Cache(FunctionCache):  # type: ignore[misc]
+    """A full disk, or a file that a power cut has damaged, costs a compilation and no more."""
+
+    def load_overload(self, signature: Any, context: Any) -> Any:
+        try:
+            return super().load_overload(signature, context)
+        except (EOFError, UnpicklingError):
+            with suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: Any, result: Any) -> None:
+        with suppress(OSError, EOFError, UnpicklingError):
+            super().save_overload(signature, result)
 
 
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
-    folder, users_folder = _cache_folder(), numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(folder)
+    users_folder = numba.config.CACHE_DIR
+    numba.config.CACHE_DIR = str(Path(users_folder or user_cache_path("snakelab")) / source_digest())
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        dispatcher.enable_caching()
+        dispatcher._cache = _Cache(function)
     numba.config.CACHE_DIR = users_folder
     return dispatcher
 
@@ -66,12 +84,13 @@ def inlined(function: Function) -> Function:
 
 
 _members: dict[str, dict[type, Callable[..., Any]]] = {}
+_fields: set[str] = set()
 
 
 def compiled(cls: Class) -> Class:
     """Members of one name share one Numba overload, so they must take the same parameters.
 
-    The class needs at least one field. A property's name must not be a field of any NamedTuple that kernels use.
+    The class needs at least one field. No member's name may be a field of any NamedTuple that kernels use.
     """
     for name, member in vars(cls).items():
         function = member.fget if isinstance(member, property) else member
@@ -81,6 +100,9 @@ def compiled(cls: Class) -> Class:
             register = overload_method if function is member else overload_attribute
             register(numba.types.BaseNamedTuple, name, jit_options=_INLINE, strict=False)(_resolver(function))
         _members.setdefault(name, {})[cls] = function
+    _fields.update(cls._fields)  # type: ignore[attr-defined]
+    if clash := _fields & _members.keys():
+        raise TypeError(f"A member would hide the field {min(clash)!r} from compiled code. Rename one of them.")
     return cls
 
 
@@ -93,9 +115,9 @@ def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
     return numba_intrinsic(definition)
 
 
-def record_dtype(fields: type) -> np.dtype:
-    """The array type whose items have the annotated fields of a class, each a 64-bit integer."""
-    return np.dtype((np.record, np.dtype([(name, np.int64) for name in fields.__annotations__], align=True)))
+def record_dtype(fields: type, integer: DTypeLike = np.int64) -> np.dtype:
+    """The array type whose items have the annotated fields of a class, each an integer."""
+    return np.dtype((np.record, np.dtype([(name, integer) for name in fields.__annotations__], align=True)))
 
 
 def scratch(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:

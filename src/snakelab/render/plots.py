@@ -15,7 +15,7 @@ from snakelab.files import numbered, replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 X_AXES = ("generations", "episodes", "steps", "seconds")
-_COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
+COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
 
 
 def plot_path(given: Path | None, stem: str) -> Path:
@@ -27,7 +27,7 @@ def plot_path(given: Path | None, stem: str) -> Path:
     return given
 
 
-def _literal(text: str) -> str:
+def literal(text: str) -> str:
     """Matplotlib reads $...$ as mathematics, and leaves a label that starts with _ out of the legend."""
     return " " * text.startswith("_") + text.replace("$", r"\$")
 
@@ -40,7 +40,7 @@ def _axes(height: float) -> tuple[Figure, Axes]:
     return figure, axes
 
 
-def _save(figure: Figure, path: Path) -> None:
+def save_figure(figure: Figure, path: Path) -> None:
     with replacing(path) as file:
         figure.savefig(file, format=path.suffix.lower()[1:])
 
@@ -53,16 +53,16 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: 
         raise unknown("x axis", x, shared)
     figure, axes = _axes(4.2)
     for index, (name, rows) in enumerate(runs.items()):
-        colour, along = _COLOURS[index % len(_COLOURS)], [row[x] for row in rows]
+        colour, along = COLOURS[index % len(COLOURS)], [row[x] for row in rows]
         curves: dict[str, tuple[str | None, dict[str, Any]]] = {
-            "champion_score": (_literal(name), {"linewidth": 2}),
+            "champion_score": (literal(name), {"linewidth": 2}),
             "validation_score": (None, {"alpha": 0.3}),
         }
         if len(runs) == 1:
-            axes.set_title(_literal(name), loc="left")
+            axes.set_title(literal(name), loc="left")
             curves["champion_score"] = ("champion, on validation games", {"linewidth": 2})
             curves["validation_score"] = ("latest, on validation games", {"alpha": 0.3})
-            curves["mean_score"] = ("all training games", {"color": _COLOURS[1]})
+            curves["mean_score"] = ("all training games", {"color": COLOURS[1]})
         for key, (label, style) in curves.items():
             options: dict[str, Any] = {
                 "color": colour,
@@ -75,7 +75,7 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: 
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if x in ("steps", "episodes") else "{x:,g}")
     axes.grid(axis="y", color="#e5e5e5")
     axes.legend(frameon=False)
-    _save(figure, path)
+    save_figure(figure, path)
 
 
 def plot_comparison(reports: Sequence[Report], path: Path) -> None:
@@ -86,13 +86,13 @@ def plot_comparison(reports: Sequence[Report], path: Path) -> None:
     for place, report in enumerate(ranked):
         counts = np.bincount(report.scores // width)
         middles = np.arange(len(counts)) * width + (width - 1) / 2
-        axes.bar(middles, 0.7 * counts / counts.max(), width, place - 0.25, color=_COLOURS[0], alpha=0.45)
+        axes.bar(middles, 0.7 * counts / counts.max(), width, place - 0.25, color=COLOURS[0], alpha=0.45)
         low, high = report.mean_score_ci95 or (report.mean_score, report.mean_score)
         axes.errorbar(report.mean_score, place - 0.25, xerr=(high - low) / 2, fmt="o", color="black", capsize=3)
     axes.set_yticks(
-        range(len(ranked)), [_literal(f"{report.agent[-40:]}\nassist: {report.assist}") for report in ranked]
+        range(len(ranked)), [literal(f"{report.agent[-40:]}\nassist: {report.assist}") for report in ranked]
     )
     axes.set_title(f"{ranked[0].games:,} games on {ranked[0].world}", loc="left", wrap=True)
     axes.set_xlabel("score: its distribution, and the mean with its 95% interval")
     axes.grid(axis="x", color="#e5e5e5")
-    _save(figure, path)
+    save_figure(figure, path)

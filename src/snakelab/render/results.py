@@ -45,6 +45,10 @@ def _conditions(report: Report) -> str:
     return f"{report.games:,} fresh game{'s' * (report.games != 1)} on {report.world}, seed {report.seed}"
 
 
+def _caveats(reports: Sequence[Report]) -> list[Text]:
+    return [Text(f"{report.caveat}\n", "yellow") for report in reports if report.caveat]
+
+
 def report_view(report: Report) -> RenderableType:
     figures = Table.grid(padding=(0, 2))
     figures.add_column(justify="right", min_width=17)
@@ -60,6 +64,7 @@ def report_view(report: Report) -> RenderableType:
     endings = [(ENDING_WORDS[name], count) for name, count in report.endings.items() if count]
     return Group(
         Text.assemble((report.agent, "bold"), f"  (assist: {report.assist})\n{_conditions(report)}\n"),
+        *_caveats([report]),
         figures,
         Text("\nScores", "bold"),
         _bars(_histogram(report.scores), report.games, "cyan"),
@@ -70,7 +75,7 @@ def report_view(report: Report) -> RenderableType:
 
 def comparison_view(reports: Sequence[Report]) -> RenderableType:
     """Best first. Games are paired by seed, so each gap to the best has its own, tighter interval."""
-    ranked = sorted(reports, key=lambda report: -report.mean_score)
+    ranked = sorted(reports, key=lambda report: (-report.mean_score, report.mean_steps_to_win or 0))
     table = Table(box=None, pad_edge=False)
     table.add_column("agent", overflow="fold")
     table.add_column("assist")
@@ -85,7 +90,7 @@ def comparison_view(reports: Sequence[Report]) -> RenderableType:
             f"{report.win_rate:.1%}",
             "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}",
         )
-    return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), table)
+    return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), *_caveats(reports), table)
 
 
 def _with_margin(values: np.ndarray) -> str:

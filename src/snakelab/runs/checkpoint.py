@@ -9,7 +9,7 @@ from typing import Any, Literal
 
 import numpy as np
 
-from snakelab.errors import InputError
+from snakelab.errors import DamageError, InputError
 from snakelab.files import read_bytes
 from snakelab.settings import Format, Settings
 from snakelab.tensors import pack, unpack
@@ -56,9 +56,16 @@ def encode_checkpoint(checkpoint: Checkpoint) -> bytes:
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
-    header, tensors = unpack(read_bytes(path, MAX_CHECKPOINT_BYTES), path)
-    description = _Description.parse(header, path)
+    data = read_bytes(path, MAX_CHECKPOINT_BYTES)
+    header: dict[str, Any] = {}
+    try:
+        header, tensors = unpack(data, path)
+        description = _Description.parse(header, path)
+    except InputError as error:
+        if header.get("format", 1) != 1:
+            raise
+        raise DamageError(f"{path} is cut off or damaged.") from error
     checkpoint = Checkpoint(description.facts, tensors)
     if checkpoint.checksum() != description.checksum:
-        raise InputError(f"{path} is damaged. A new run can start --from the best.safetensors beside it.")
+        raise DamageError(f"{path} is damaged.")
     return checkpoint

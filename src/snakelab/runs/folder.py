@@ -2,25 +2,33 @@
 
 import json
 import os
-import re
-import time
-from collections.abc import Iterator
-from contextlib import contextmanager, nullcontext, suppress
+from collections.abc import Mapping
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
 import numpy as np
-from filelock import FileLock, Timeout
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.file import decode_agent, encode_agent
-from snakelab.errors import InputError
-from snakelab.files import numbered, quoted, read_bytes, write_bytes, writing_to
+from snakelab.agents.file import decode_agent
+from snakelab.errors import DamageError, InputError
+from snakelab.files import (
+    LOCK,
+    has_writer,
+    new_folder,
+    quoted,
+    read_bytes,
+    replacing,
+    sole_writer,
+    write_bytes,
+    writing_to,
+)
 from snakelab.formats.population import Population
 from snakelab.runs.checkpoint import MAX_CHECKPOINT_BYTES, Checkpoint, encode_checkpoint, read_checkpoint
 
 DEFAULT_PARENT = Path("runs")
+MAX_KEPT_BYTES = 256 * 2**20
 _IN_EVERY_ROW = {"steps", "seconds", "mean_score", "validation_score", "champion_score"}
 
 
@@ -31,19 +39,10 @@ class RunFolder:
     @classmethod
     def create(cls, path: Path | None, recipe: str, parent: Path = DEFAULT_PARENT) -> "RunFolder":
         """A new folder, or an empty one. By default it is runs/RECIPE-DATE-TIME."""
-        if path is not None:
-            with writing_to(path):
-                path.mkdir(parents=True, exist_ok=True)
-                cls(path).require_empty()
-            return cls(path)
-        stem = re.sub(r"[^\w-]+", "-", recipe).strip("-")[:60].ljust(1, "_") + time.strftime("-%Y%m%d-%H%M%S")
-        names = numbered(parent / stem)
-        with writing_to(parent):
-            parent.mkdir(parents=True, exist_ok=True)
-            while True:
-                with suppress(FileExistsError):
-                    (path := next(names)).mkdir()
-                    return cls(path)
+        folder = cls(new_folder(path, parent, recipe))
+        with writing_to(folder.path):
+            folder.require_empty()
+        return folder
 
     @classmethod
     def open(cls, path: Path) -> "RunFolder":
@@ -77,41 +76,37 @@ class RunFolder:
         return self.path / "live.safetensors"
 
     @property
-    def _lock(self) -> Path:
-        return self.path / ".lock"
+    def previous_checkpoint(self) -> Path:
+        return self.path / "checkpoint-previous.safetensors"
+
+    @property
+    def latest_checkpoint(self) -> Path:
+        lost = not self.checkpoint.exists() and self.previous_checkpoint.exists()
+        return self.previous_checkpoint if lost else self.checkpoint
 
     def require_empty(self) -> None:
         if self.recipe.exists():
             raise InputError(
                 f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}"
             )
-        if any(entry != self._lock for entry in self.path.iterdir()):
+        # A run that is killed before its recipe is written leaves these, with no training in them.
+        unborn = {
+            self.checkpoint.name,
+            *(f".{name}.part" for name in (self.checkpoint.name, self.recipe.name, "sweep.json")),
+        }
+        if not {entry.name for entry in self.path.iterdir()} <= (
+            {LOCK, *unborn} if (self.path / LOCK).exists() else set()
+        ):
             raise InputError(f"{self.path} is not empty. Choose another --out.")
 
     def how_to_resume(self) -> str:
         return f"snakelab resume {quoted(self.path)}"
 
-    @contextmanager
-    def writing(self) -> Iterator[None]:
-        """Be the folder's only writer."""
-        lock = FileLock(self._lock, timeout=0.5)  # Long enough for `is_being_written` to let go.
-        try:
-            lock.acquire()
-        except Timeout:
-            raise InputError(f"Another process is training in {self.path}. Stop it first.") from None
-        except OSError as error:
-            raise InputError(f"Can't write in {self.path}: {error.strerror}.") from error
-        try:
-            yield
-        finally:
-            lock.release()
+    def writing(self) -> AbstractContextManager[None]:
+        return sole_writer(self.path)
 
     def is_being_written(self) -> bool:
-        try:
-            with FileLock(self._lock, timeout=0.02, poll_interval=0.005) if self._lock.exists() else nullcontext():
-                return False
-        except OSError as error:
-            return isinstance(error, Timeout)
+        return has_writer(self.path)
 
     def read_champion(self) -> Agent:
         if not self.best.exists():
@@ -163,15 +158,32 @@ class RunFolder:
         files = (self.path / "champions").glob("*.safetensors")
         return dict(sorted((int(file.stem), file) for file in files if file.stem.isdecimal()))
 
-    def add_champion(self, round_: int, agent: Agent, keep: int) -> None:
-        """Past `keep` of them, every second one goes, so that those left stay evenly spread."""
+    def add_champion(self, round_: int, data: bytes, keep: int) -> None:
+        """Past `keep` of them, or MAX_KEPT_BYTES, every second one goes, so that those left stay evenly spread."""
+        keep = _most_kept(keep, len(data))
         stride = _stride(round_, keep)
+        if round_ % stride == 0:
+            write_bytes(self.path / "champions" / f"{round_:06}.safetensors", data, durable=False)
         if stride > _stride(round_ - 1, keep):
+            self._thin(stride)
+
+    def _thin(self, stride: int) -> None:
+        with writing_to(self.path):
             for number, file in self.champions().items():
                 if number % stride:
                     file.unlink()
-        if round_ % stride == 0:
-            write_bytes(self.path / "champions" / f"{round_:06}.safetensors", encode_agent(agent), durable=False)
+
+    def take_in(self, files: Mapping[str, bytes], keep: int) -> None:
+        """Store what a copy of this run has made elsewhere. The checkpoint follows all that it counts on."""
+        last = (self.checkpoint.name, self.recipe.name)
+        for name in sorted(files.keys() - {self.previous_checkpoint.name}, key=lambda name: (name in last, name)):
+            if name == self.checkpoint.name:
+                self._replace_checkpoint(files[name])
+            else:
+                write_bytes(self.path / name, files[name], durable="/" not in name)
+        if kept := self.champions():
+            rounds = self.read_checkpoint().facts["rounds"]
+            self._thin(_stride(rounds, _most_kept(keep, kept[max(kept)].stat().st_size)))
 
     def forget_after(self, round_: int, metrics_length: int) -> None:
         """Drop what was written after a checkpoint, since it is about to be made again."""
@@ -184,16 +196,38 @@ class RunFolder:
                     file.unlink()
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
-        write_bytes(self.checkpoint, encode_checkpoint(checkpoint))
+        self._replace_checkpoint(encode_checkpoint(checkpoint))
+
+    def _replace_checkpoint(self, data: bytes) -> None:
+        """The one before is kept, in case this one is damaged later. What it counts on reaches the disk first."""
+        if self.metrics.exists():
+            with writing_to(self.metrics), self.metrics.open("ab") as metrics:
+                os.fsync(metrics.fileno())
+        with replacing(self.checkpoint) as file:
+            file.write(data)
+            file.flush()
+            if self.checkpoint.exists():
+                self.checkpoint.replace(self.previous_checkpoint)
 
     def read_checkpoint(self) -> Checkpoint:
-        return read_checkpoint(self.checkpoint)
+        try:
+            return read_checkpoint(self.latest_checkpoint)
+        except DamageError as error:
+            advice = f"A new run can start --from {quoted(self.best)}"
+            with suppress(InputError):
+                read_checkpoint(self.previous_checkpoint)
+                advice = f"The checkpoint before it is whole. To go on from there, delete {self.checkpoint}"
+            raise InputError(f"{error} {advice}") from error
 
     def write_snapshot(self, snapshot: Checkpoint) -> None:
         write_bytes(self.snapshot, encode_checkpoint(snapshot), durable=False)
 
     def read_snapshot(self) -> Checkpoint:
         return read_checkpoint(self.snapshot)
+
+
+def _most_kept(keep: int, size: int) -> int:
+    return min(keep, max(MAX_KEPT_BYTES >> size.bit_length(), 2))
 
 
 def _stride(round_: int, keep: int) -> int:

@@ -31,6 +31,7 @@ from snakelab.senses.view import VIEW_NAMES, view_of
 
 _COUNT_ONLY = -1
 _LARGEST = float(np.finfo(np.float32).max)
+_marks: dict[str, tuple[Callable[..., Any], dict[str, Any]]] = {}
 
 
 def sense(
@@ -56,9 +57,20 @@ def sense(
             raise InputError(f"The sense '{title}' must take {'(game, action)' if per_move else '(game)'}.")
         summary = (function.__doc__ or "Your own.").strip().splitlines()[0]
         USERS_SENSES[title] = Sense(title, summary, _fitter(function, title, inputs, per_move), per_move, assist)
+        _marks[title] = function, {"name": title, "inputs": inputs, "per_move": per_move, "assist": assist}
         return function
 
     return register(function) if function else register
+
+
+def marked(name: str | None) -> tuple[Any, ...]:
+    """What `mark_again` needs to give another process this sense, if it is a user's."""
+    return _marks[str(name)] if name in USERS_SENSES else ()
+
+
+def mark_again(*mark: Any) -> None:
+    if mark:
+        sense(mark[0], **mark[1])
 
 
 @contextmanager

@@ -16,7 +16,7 @@ from snakelab.server.access import Access, Gate
 from snakelab.server.channel import serve_table
 from snakelab.server.library import MAX_UPLOAD_BYTES, Library
 from snakelab.server.messages import Problem
-from snakelab.server.routes import agent_routes, run_routes
+from snakelab.server.routes import agent_routes, run_routes, sweep_routes
 from snakelab.server.shares import Room
 from snakelab.server.table import Table
 from snakelab.server.trainings import Trainings
@@ -26,7 +26,7 @@ MAX_SOCKETS = 200
 
 
 def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
-    library, trainings, room, tables = Library(runs), Trainings(code), Room(), set[Table]()
+    library, trainings, room, tables = Library(runs), Trainings(runs, code), Room(), set[Table]()
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -35,6 +35,7 @@ def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
 
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.include_router(agent_routes(library), prefix="/api")
+    app.include_router(sweep_routes(library), prefix="/api")
     app.include_router(run_routes(library, trainings), prefix="/api")
 
     @app.exception_handler(InputError)

@@ -11,11 +11,11 @@ from snakelab.senses.catalogue import all_senses
 from snakelab.server.library import require_lab_size
 from snakelab.server.resources import RecipeInfo, SettingInfo, value_of
 from snakelab.settings import declared
-from snakelab.training.genetic.fitness import BUILT_IN, USERS_FITNESSES
+from snakelab.training.evolution.fitness import BUILT_IN, USERS_FITNESSES
 from snakelab.training.recipe import built_in_recipes, find_recipe
 from snakelab.training.trainer import Recipe
 
-FIRST_SPEEDS = {"q-learning": 6.0, "genetic": 12.0}
+FIRST_SPEEDS = {"q-learning": 6.0, "genetic": 12.0, "cma": 12.0}
 """Moves a second that a class can follow. Other trainers only go flat out."""
 
 _WITHHELD = ("start_from", "tensorboard", "board.obstacles", "trainer.options")  # No request may name a file.
@@ -37,7 +37,8 @@ def recipe_from(name: str, changes: Mapping[str, Any]) -> Recipe:
     given = {key: None if value == "" and key.startswith("budget.") else value for key, value in changes.items()}
     given = _FOR_A_CLASS.get(name, {}) | given
     recipe = prepare(name, set={key: value for key, value in given.items() if not key.startswith("budget.")})
-    require_lab_size(recipe.board)
+    for world, _ in recipe.mix(1):
+        require_lab_size(world.board)
     limits = {key.removeprefix("budget."): value for key, value in given.items() if key.startswith("budget.")}
     budget = recipe.budget.parse(recipe.budget.model_dump() | limits, prefix="budget")
     if not budget.limits and budget.target_score is None:

@@ -12,6 +12,7 @@ from snakelab.server.messages import Brain, Insight, LayerInfo
 from snakelab.server.q_table import table_info
 
 MAX_INPUTS, MAX_UNITS = 32, 20
+MAX_PLANNED = 2500
 
 
 def _strongest(weights: np.ndarray, most: int) -> np.ndarray:
@@ -30,6 +31,15 @@ def _output_names(agent: Agent, board: Board) -> list[str]:
         return ["turn left", "ahead", "turn right"]
     n = board.dimensions
     return list(agent.moves.order or (MOVE_NAMES if n == 2 else [f"{'+−'[a // n]} axis {a % n}" for a in range(2 * n)]))
+
+
+def _in_order(cycle: np.ndarray) -> list[int]:
+    if not 0 < len(cycle) <= MAX_PLANNED:
+        return []
+    following, cells = cycle.tolist(), [int(cycle.max())]
+    while len(cells) == 1 or cells[-1] != cells[0]:
+        cells.append(following[cells[-1]])
+    return cells
 
 
 class Insights:
@@ -65,12 +75,14 @@ class Insights:
         )
 
     def into(self, game: Game) -> Insight:
-        thought, fitted = self.agent.think(game), self._fitted
+        thought, plan, fitted = self.agent.think(game), self.agent.plan(game), self._fitted
         head = int(game.state.snakes[0, 0]["head"])
         codes = self._sense.codes if self._sense else ()
         return Insight(
             rays=fitted.rays(head) if fitted and fitted.rays else [],
             patch=fitted.patch(head) if fitted and fitted.patch else [],
+            route=plan.route[:MAX_PLANNED] if plan else [],
+            cycle=_in_order(plan.cycle) if plan else [],
             inputs=_rounded(thought.inputs[self._shown[0]]),
             layers=[_rounded(values[units]) for values, units in zip(thought.layers, self._shown[1:], strict=True)],
             state=int(thought.inputs @ codes) if codes else None,

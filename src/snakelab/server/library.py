@@ -19,6 +19,7 @@ from snakelab.game.board import Board
 from snakelab.game.rules import RULE_SETS
 from snakelab.game.world import World
 from snakelab.runs.folder import RunFolder
+from snakelab.runs.sweep import SweepFolder, find_sweeps
 from snakelab.server.resources import AgentInfo
 
 MAX_CELLS, MAX_DIMENSIONS = 2**20, 12
@@ -70,16 +71,35 @@ class Library:
                 found[recipe.parent.name] = self._inside(recipe).stat().st_mtime
         return sorted(found, key=found.__getitem__, reverse=True)
 
+    def sweeps(self) -> list[SweepFolder]:
+        """Newest first."""
+        found = {}
+        for sweep in find_sweeps(self.runs):
+            with suppress(OSError, InputError):
+                found[sweep] = self._inside(sweep.file).stat().st_mtime
+        return sorted(found, key=found.__getitem__, reverse=True)
+
+    def sweep(self, name: str) -> SweepFolder:
+        return SweepFolder(self._child(self.runs, name))
+
     def folder(self, name: str) -> RunFolder:
-        if not self.runs.is_dir() or name.startswith(".") or name not in os.listdir(self.runs):  # noqa: PTH208
+        """A run of a sweep is called SWEEP/RUN."""
+        sweep, _, run = name.rpartition("/")
+        parent = self.sweep(sweep) if sweep else None
+        if name != run and not (parent and parent.file.exists()):
             raise InputError(f"There is no run called {name[:80]!r}.")
-        path = self._inside(self.runs / name)
+        return RunFolder(self._child(parent.path if parent else self.runs, run))
+
+    def _child(self, parent: Path, name: str) -> Path:
+        if not parent.is_dir() or name.startswith(".") or name not in os.listdir(parent):  # noqa: PTH208
+            raise InputError(f"There is no run called {name[:80]!r}.")
+        path = self._inside(parent / name)
         if not path.is_dir():
             raise InputError(f"{name[:80]!r} is not a run.")
         for entry in path.iterdir():
             if entry.is_symlink():
                 self._inside(entry)
-        return RunFolder(path)
+        return path
 
     def agent(self, id_: str) -> Agent:
         kind, _, name = id_.partition(":")

@@ -125,6 +125,7 @@ class Player(Message):
     name: str
     assist: str | None  # None for a person
     alone: bool  # the whole score is its own
+    caveat: str  # why it can't keep its promise to win, from where it took over
 
 
 class Scene(Message):
@@ -185,6 +186,8 @@ class Insight(Message):
     type: Literal["insight"] = "insight"
     rays: list[list[int]]  # the cells along each
     patch: list[int]  # other cells that it senses
+    route: list[int]  # the cells that a solver means to enter, up to the food
+    cycle: list[int]  # the cells of the cycle that it will then be on, in order; left out on a large board
     inputs: list[float]
     layers: list[list[float]]
     state: int | None

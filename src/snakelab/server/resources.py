@@ -77,6 +77,11 @@ class RunInfo(Message):
     best_score: int = 0
 
 
+class SweepInfo(Message):
+    name: str
+    training: bool
+
+
 class Curves(Message):
     """At most a few hundred points, each the mean of adjacent rounds."""
 

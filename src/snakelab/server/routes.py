@@ -10,9 +10,11 @@ from starlette.concurrency import run_in_threadpool
 from snakelab.agents.file import encode_agent
 from snakelab.api.evaluation import affordable_games, evaluate
 from snakelab.errors import InputError
+from snakelab.files import has_writer
 from snakelab.game.board import Board
 from snakelab.game.rules import RULE_SETS
 from snakelab.runs.folder import RunFolder
+from snakelab.runs.standings import Results, results_of
 from snakelab.server import resources as r
 from snakelab.server.forms import form_for, recipe_from
 from snakelab.server.library import MAX_RUNS_LISTED, Library, require_lab_size
@@ -55,13 +57,35 @@ def agent_routes(library: Library) -> APIRouter:
     return router
 
 
+def sweep_routes(library: Library) -> APIRouter:
+    router = APIRouter()
+
+    @router.get("/sweeps")
+    def sweeps() -> list[r.SweepInfo]:
+        found = library.sweeps()[:MAX_RUNS_LISTED]
+        return [r.SweepInfo(name=sweep.path.name, training=has_writer(sweep.path)) for sweep in found]
+
+    @router.get("/sweep")
+    def sweep(name: str) -> Results:
+        return results_of(library.sweep(name))
+
+    @router.get("/sweep/table")
+    def table(name: str) -> Response:
+        from snakelab.render.sweeps import table_csv
+
+        headers = {"Content-Disposition": 'attachment; filename="table.csv"'}
+        return Response(table_csv(results_of(library.sweep(name))), media_type="text/csv", headers=headers)
+
+    return router
+
+
 def run_routes(library: Library, trainings: Trainings) -> APIRouter:
     router, one_test = APIRouter(), OneAtATime("Another test is running. Try again in a moment.")
 
     def info(name: str) -> r.RunInfo:
         child = trainings.children.get(name)
         try:
-            return run_info(library.folder(name), child)
+            return run_info(library.folder(name), child).model_copy(update={"name": name})
         except InputError as error:
             return r.RunInfo(name=name, state="broken", problem=(child and child.problem) or str(error))
 

@@ -6,6 +6,7 @@ from typing import Any
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
+from snakelab.runs.standings import Results
 from snakelab.server import messages, resources
 
 
@@ -19,6 +20,8 @@ class Protocol(BaseModel):
         | resources.Start
         | resources.Order
         | resources.RunInfo
+        | resources.SweepInfo
+        | Results
         | resources.Curves
         | resources.Kept
         | resources.GeneticView

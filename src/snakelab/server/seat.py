@@ -17,7 +17,7 @@ YOU = "you"
 
 class Seat:
     def __init__(self, game: Game, player: str, agent: Agent | None) -> None:
-        self.game = game
+        self.game = self._latest = game
         self._moves = bytearray()
         self.hand(player, agent)
 
@@ -30,10 +30,13 @@ class Seat:
         self.game.memories = {key: kept for key, kept in self.game.memories.items() if key is agent}
         self.agent, self.steering = agent, Steering()
         name, assist = (agent.name, agent.assist) if agent else ("You", None)
-        self.player = Player(id=player, name=name, assist=assist, alone=self.game.score == 0)
+        plan = agent.plan(self.game) if agent else None
+        caveat = plan.caveat if plan else ""
+        self.player = Player(id=player, name=name, assist=assist, alone=self.game.score == 0, caveat=caveat)
 
     def forget_ahead(self) -> None:
         del self._moves[self.game.steps :]
+        self._latest = self.game
 
     @property
     def played(self) -> int:
@@ -54,6 +57,7 @@ class Seat:
             return
         if game.steps < self.played:
             game.follow(self._history(game.steps, game.steps + count))
+            self._catch_up()
         elif self.played >= MAX_MOVES:
             raise InputError(f"The lab keeps {MAX_MOVES:,} moves of a game, and this one has reached that.")
         elif self.agent:
@@ -66,6 +70,12 @@ class Seat:
         self.game = self.game.restarted()
         self.game.follow(self._history(0, step))
         self.steering = Steering()
+        self._catch_up()
+
+    def _catch_up(self) -> None:
+        """Back at the latest move, the agent goes on with what it had planned there."""
+        if self.game.steps == self.played:
+            self.game.memories, self._latest = self._latest.memories, self.game
 
     def last_escape(self) -> int:
         return last_escape(self.game, self._history())

@@ -15,7 +15,7 @@ from snakelab.server.library import require_lab_size
 from snakelab.server.progress import recipe_of
 from snakelab.server.q_table import table_info
 from snakelab.server.resources import Family, GeneticView, QView
-from snakelab.training.genetic.trainer import GeneticRecipe
+from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.q_learning.trainer import QRecipe
 
 _MAX_WALL_MOVES = 1_000_000
@@ -33,12 +33,12 @@ def view_of(folder: RunFolder) -> GeneticView | QView | None:
 def _view(folder: RunFolder, modified: int) -> GeneticView | QView | None:
     recipe, snapshot = recipe_of(folder), folder.read_snapshot()
     require_lab_size(recipe.board)
-    if isinstance(recipe, GeneticRecipe):
+    if isinstance(recipe, EvolutionRecipe):
         return _generation(recipe, snapshot)
     return _learning(recipe, snapshot) if isinstance(recipe, QRecipe) else None
 
 
-def _generation(recipe: GeneticRecipe, snapshot: Checkpoint) -> GeneticView:
+def _generation(recipe: EvolutionRecipe, snapshot: Checkpoint) -> GeneticView:
     """The games are played again here, so that showing them costs the trainer nothing."""
     facts, tensors, blank = snapshot.facts, snapshot.tensors, recipe.blank_agent()
     games = []

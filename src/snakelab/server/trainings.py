@@ -76,9 +76,9 @@ class Child:
 
 
 class Trainings:
-    def __init__(self, code: list[Path]) -> None:
+    def __init__(self, runs: Path, code: list[Path]) -> None:
         """`code` is what the lab was started with."""
-        self._code = [str(file) for file in code]
+        self._runs, self._code = runs, [str(file) for file in code]
         self.children: dict[str, Child] = {}
         self._lock = threading.Lock()
 
@@ -89,10 +89,11 @@ class Trainings:
             if len(running) >= MAX_RUNS_AT_ONCE:
                 raise InputError(f"The lab trains at most {MAX_RUNS_AT_ONCE} runs at once. Stop one first.")
             found = folder()
-            if found.path.name in running or found.is_being_written():
+            name = found.path.relative_to(self._runs).as_posix()
+            if name in running or found.is_being_written():
                 raise InputError("That run is already training.")
-            self.children = self.children | {found.path.name: Child(found, job | {"code": self._code}, speed)}
-            return found.path.name
+            self.children = self.children | {name: Child(found, job | {"code": self._code}, speed)}
+            return name
 
     def running(self, name: str) -> Child:
         child = self.children.get(name)

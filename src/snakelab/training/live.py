@@ -58,8 +58,11 @@ class Pace:
 class Live:
     """A trainer waits here for its turn to move, and offers snapshots, of which few are taken when flat out."""
 
-    def __init__(self, folder: RunFolder | None = None, pace: Pace | None = None) -> None:
-        self._folder, self.pace = folder, pace or Pace()
+    def __init__(
+        self, folder: RunFolder | None = None, pace: Pace | None = None, rest: Callable[[], None] = lambda: None
+    ) -> None:
+        """`rest` lets the run loop take a checkpoint, if one is due."""
+        self._folder, self.pace, self.rest = folder, pace or Pace(), rest
         self._offered: Callable[[], Checkpoint] | None = None
         self._taken_at = -math.inf
 

@@ -4,12 +4,14 @@ import time
 from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 import numpy as np
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.file import save_agent
+from snakelab.agents.catalogue import built_in_names
+from snakelab.agents.file import encode_agent, save_agent
 from snakelab.arena.arena import Arena
 from snakelab.errors import InputError, blaming
 from snakelab.files import write_bytes
@@ -36,7 +38,7 @@ Watcher = Callable[[dict[str, Any]], None]
 
 
 class Interrupted(KeyboardInterrupt):
-    """Training was stopped by Ctrl-C, and is saved up to its last whole round."""
+    """Training was stopped by Ctrl-C, and is saved up to its last whole round or checkpoint."""
 
     def __init__(self, folder: RunFolder) -> None:
         super().__init__(f"Stopped and saved. Go on with: {folder.how_to_resume()}")
@@ -75,6 +77,7 @@ class Ledger(Settings):
     timeline: Timeline
     basis: Basis
     rounds: int = 0
+    into_round: int = 0  # how much of the next round is done, in the recipe's unit
     spent: dict[str, int | float]
     metrics_length: int = 0
     champion: Champion | None = None
@@ -83,12 +86,13 @@ class Ledger(Settings):
     @property
     def finished(self) -> bool:
         budget = self.timeline.budget
-        return budget.is_met_by(self.champion.mean_score if self.champion else None) or budget.share(self.spent) >= 1
+        met = budget.is_met_by(self.champion.mean_score if self.champion else None)
+        return not self.into_round and (met or budget.share(self.spent) >= 1)
 
 
 @dataclass(frozen=True)
 class _Moment:
-    """The run between two rounds. One assignment replaces it, so Ctrl-C always finds a whole one."""
+    """The run at a point from which it can go on. One assignment replaces it, so Ctrl-C always finds a whole one."""
 
     ledger: Ledger
     tensors: dict[str, np.ndarray]
@@ -101,6 +105,7 @@ class Training:
         self._recipe, self._blank, self._arena = recipe, blank, arena
         self._trainer = recipe.new_trainer(blank, arena)
         self._moment: _Moment
+        self._saved_at = self._zero = 0.0  # on the monotonic clock; `_zero` is when the run would have begun
 
     @property
     def ledger(self) -> Ledger:
@@ -108,9 +113,7 @@ class Training:
 
     def begin(self, start: Population | None) -> None:
         recipe = self._recipe
-        if not recipe.budget.limits and recipe.budget.target_score is None:
-            raise InputError("The recipe has no budget. Give --generations, --episodes, --steps or --time.")
-        self._require_counted(recipe.budget)
+        recipe.require_budget(recipe.budget)
         self._trainer.begin(start)
         saved = self._trainer.save()
         spent = {**self._trainer.spent, "seconds": 0}
@@ -131,7 +134,7 @@ class Training:
             self._trainer.restore(Checkpoint(ledger.trainer, checkpoint.tensors))
             if ledger.champion:
                 checkpoint.tensor("champion", self._blank.decider.genes.shape)
-        self._require_counted(self._recipe.budget.but(extension))
+        self._recipe.require_budget(self._recipe.budget.but(extension))
         for name, limit in extension.limits.items():
             if limit < ledger.spent[name] and limit != self._recipe.budget.limits.get(name):
                 raise InputError(
@@ -145,10 +148,6 @@ class Training:
         timeline = ledger.timeline.extended(self._recipe.budget, ledger.spent)
         self._moment = _Moment(ledger.model_copy(update={"timeline": timeline}), checkpoint.tensors)
 
-    def _require_counted(self, budget: Budget) -> None:
-        for name in budget.limits.keys() - {*self._trainer.spent, "seconds"}:
-            raise InputError(f"{self._recipe.name} has no {name}. Give --episodes, --steps or --time.")
-
     def run(self, folder: RunFolder, watcher: Watcher | None = None, pace: Pace | None = None) -> None:
         """Train to the end of the budget. Whatever ends it sooner, the last whole round is saved."""
         try:
@@ -157,7 +156,7 @@ class Training:
                 write_bytes(folder.recipe, as_toml(self._recipe).encode())
                 logging = self._recipe.tensorboard
                 with tensorboard_log(folder, self._trainer.spent["steps"]) if logging else nullcontext() as log:
-                    self._train(folder, [each for each in (log, watcher) if each], Live(folder, pace))
+                    self._train(folder, [each for each in (log, watcher) if each], pace)
             finally:
                 self._settle(folder)
                 if not folder.recipe.exists():
@@ -165,49 +164,59 @@ class Training:
         except KeyboardInterrupt:
             raise Interrupted(folder) from None
 
-    def _train(self, folder: RunFolder, watchers: list[Watcher], live: Live) -> None:
-        saved_at = time.monotonic()
-        zero = saved_at - self.ledger.spent["seconds"]
+    def _train(self, folder: RunFolder, watchers: list[Watcher], pace: Pace | None) -> None:
+        self._saved_at = time.monotonic()
+        self._zero = self._saved_at - self.ledger.spent["seconds"]
+        live = Live(folder, pace, partial(self._rest, folder))
         while not self.ledger.finished:
-            row = self._round(folder, lambda: time.monotonic() - zero, live)
-            if time.monotonic() - saved_at >= CHECKPOINT_SECONDS:
+            row = self._round(folder, live)
+            if self._is_due:
                 self._save(folder)
-                saved_at = time.monotonic()
             for watcher in watchers:
                 watcher(row)
         live.take()
 
-    def _round(self, folder: RunFolder, clock: Callable[[], float], live: Live) -> dict[str, Any]:
+    @property
+    def _is_due(self) -> bool:
+        return time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS
+
+    def _with_time(self, spent: Spent) -> dict[str, float]:
+        return {**spent, "seconds": round(time.monotonic() - self._zero, 3)}
+
+    def _rest(self, folder: RunFolder) -> None:
+        """A checkpoint in the middle of a round, so that a long one isn't lost."""
+        ledger, trainer, unit = self.ledger, self._trainer, self._recipe.unit
+        if self._is_due and (more := trainer.spent[unit] - ledger.spent[unit]):
+            saved = trainer.save()
+            changes = {
+                "into_round": ledger.into_round + more,
+                "spent": self._with_time(trainer.spent),
+                "trainer": saved.facts,
+            }
+            self._moment = _Moment(ledger.model_copy(update=changes), self._moment.tensors | saved.tensors)
+            self._save(folder)
+
+    def _round(self, folder: RunFolder, live: Live) -> dict[str, Any]:
         recipe, trainer, ledger = self._recipe, self._trainer, self.ledger
-
-        def fraction(spent: Spent) -> float:
-            return ledger.timeline.at({**spent, "seconds": clock()})
-
         left = recipe.budget.limits.get(recipe.unit, np.inf) - trainer.spent[recipe.unit]
+        count = int(max(min(recipe.validation.every - ledger.into_round, left), 1))
         with blaming_users_sense(recipe.sense):
-            result = trainer.advance(int(min(recipe.validation.every, left)), fraction, live)
-        games = self._arena.play(
-            series(recipe.seed, Purpose.VALIDATION), recipe.validation.games, genomes=result.candidate[None]
-        )
-        won = games.endings == Ending.WON
-        merit = (games.scores * (1 + won)).mean()
-        contender = Champion(
-            mean_score=games.scores.mean(), merit=merit, mean_steps=games.steps.mean(), spent=trainer.spent
-        )
+            result = trainer.advance(count, lambda spent: ledger.timeline.at(self._with_time(spent)), live)
+        contender, win_rate = self._validate(result.candidate)
         wins = contender.beats(ledger.champion)
         champion = contender if wins or ledger.champion is None else ledger.champion
 
-        spent = {**trainer.spent, "seconds": round(clock(), 3)}
+        spent = self._with_time(trainer.spent)
         row = {
             **spent,
             **result.metrics,
             "validation_score": contender.mean_score,
-            "validation_win_rate": float(won.mean()),
+            "validation_win_rate": win_rate,
             "champion_score": champion.mean_score,
             "progress": recipe.budget.share(spent, ledger.timeline.since),
             **({"notice": result.notice} if result.notice else {}),
         }
-        folder.add_champion(ledger.rounds + 1, self._agent(result.candidate, contender), recipe.keep)
+        folder.add_champion(ledger.rounds + 1, encode_agent(self._agent(result.candidate, contender)), recipe.keep)
         saved = trainer.save()
         best = {"champion": result.candidate, "champion_zip": np.frombuffer(result.library_zip, np.uint8)}
         self._moment = _Moment(
@@ -226,6 +235,20 @@ class Training:
             self._save_champion(folder)
         return row
 
+    def _validate(self, genes: np.ndarray) -> tuple[Champion, float]:
+        """Merit counts every board alike. The other figures, and the win rate, are of the recipe's own board."""
+        recipe, merits, played = self._recipe, [], []
+        for world, count in recipe.mix(recipe.validation.games):
+            games = self._arena.play(series(recipe.seed, Purpose.VALIDATION), count, world=world, genomes=genes[None])
+            merit = (games.scores * (1 + (games.endings == Ending.WON))).mean()
+            merits.append(merit * (recipe.board.cells / world.board.cells))
+            played.append(games)
+        own = played[0]
+        contender = Champion(
+            mean_score=own.scores.mean(), merit=np.mean(merits), mean_steps=own.steps.mean(), spent=self._trainer.spent
+        )
+        return contender, float((own.endings == Ending.WON).mean())
+
     def _agent(self, genes: np.ndarray, champion: Champion) -> Agent:
         origin = {"recipe": self._recipe.name, "seed": self._recipe.seed, **champion.spent}
         origin["validation_score"] = champion.mean_score
@@ -234,12 +257,16 @@ class Training:
     def _save_champion(self, folder: RunFolder) -> None:
         if self.ledger.champion:
             agent = self._agent(self._moment.tensors["champion"], self.ledger.champion)
+            # No recipe alone makes a run whose budget changed on the way, or one that began from another's files.
+            if not self.ledger.timeline.since and self._recipe.start_from in ("", *built_in_names()):
+                agent.origin["settings"] = self._recipe.model_dump(mode="json", exclude_none=True)
             save_agent(agent, folder.best)
             if library_zip := self._moment.tensors["champion_zip"].tobytes():
                 write_bytes(folder.library_zip, with_agent(library_zip, agent))
 
     def _save(self, folder: RunFolder) -> None:
         folder.write_checkpoint(Checkpoint(self.ledger.model_dump(mode="json"), self._moment.tensors))
+        self._saved_at = time.monotonic()
 
     def _settle(self, folder: RunFolder) -> None:
         """Make the folder show exactly the present moment."""

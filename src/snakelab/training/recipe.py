@@ -14,6 +14,7 @@ from snakelab.game.board import Board
 from snakelab.game.rules import Rules
 from snakelab.game.world import World, WorldOptions
 from snakelab.settings import changed
+from snakelab.training.cma import CmaRecipe
 from snakelab.training.genetic.trainer import GeneticRecipe
 from snakelab.training.ppo.trainer import PpoRecipe
 from snakelab.training.q_learning.trainer import QRecipe
@@ -23,6 +24,7 @@ from snakelab.training.trainer import Recipe
 MAX_RECIPE_BYTES = 32 * 2**20
 RECIPE_KINDS: dict[str, type[Recipe]] = {
     "genetic": GeneticRecipe,
+    "cma": CmaRecipe,
     "q-learning": QRecipe,
     "ppo": PpoRecipe,
     "sb3": Sb3Recipe,
@@ -53,6 +55,14 @@ def find_recipe(source: PathLike) -> Recipe:
     return complete(find_draft(source))
 
 
+def recipe_of(agent: Agent) -> Recipe:
+    """The recipe that an agent's file says it was trained by."""
+    if not isinstance(agent.origin.get("settings"), dict):
+        raise InputError(f"{agent.name} holds no recipe. A champion does, if it had one budget and began from no file.")
+    with blaming(agent.name):
+        return complete(agent.origin["settings"])
+
+
 def _read(path: Path) -> Draft:
     try:
         draft: Draft = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
@@ -67,8 +77,18 @@ def _read(path: Path) -> Draft:
     return _over(_read(known[name]) | {"summary": ""}, draft)
 
 
+def _for_kind(draft: Draft, kind: Any) -> Draft:
+    """A recipe that is given another kind of trainer keeps only the fitness of its own trainer's settings."""
+    trainer = draft.get("trainer")
+    if kind is None or not isinstance(trainer, dict) or trainer.get("kind", kind) == kind:
+        return draft
+    evolves = kind in ("genetic", "cma") and "fitness" in trainer
+    return draft | {"trainer": {"fitness": trainer["fitness"]} if evolves else {}}
+
+
 def _over(base: Draft, draft: Draft) -> Draft:
     """Groups are merged key by key, except that one budget replaces another."""
+    base = _for_kind(base, draft["trainer"].get("kind")) if isinstance(draft.get("trainer"), dict) else base
     merged = base | draft
     for key in base.keys() & draft.keys() - {"budget"}:
         if isinstance(base[key], dict) and isinstance(draft[key], dict):
@@ -88,7 +108,10 @@ def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOp
         Rules.parse(draft.get("rules", {}), prefix="rules"),
     )
     world = written.but(**(options | {"set": of_world}))
-    draft = changed(draft, changes) | {"board": world.board, "rules": world.rules}
+    draft = changed(_for_kind(draft, changes.get("trainer.kind")), changes) | {
+        "board": world.board,
+        "rules": world.rules,
+    }
 
     trainer = draft.get("trainer")
     kind = str(trainer.get("kind", "genetic")) if isinstance(trainer, Mapping) else "genetic"

@@ -120,6 +120,7 @@ class Sb3Trainer:
         def note_games(variables: dict[str, Any], _: Any) -> bool:
             finished.extend(info for info in variables["infos"] if "episode" in info)
             self.spent = {"episodes": episodes + len(finished), "steps": model.num_timesteps}
+            live.rest()
             return True
 
         def follow_the_budget(*_: int) -> None:
@@ -131,7 +132,7 @@ class Sb3Trainer:
         try:
             model.learn(count, note_games, reset_num_timesteps=False, log_interval=None)
         except Exception as error:
-            if not self._recipe.trainer.options:
+            if isinstance(error, InputError) or not self._recipe.trainer.options:
                 raise
             raise InputError(f"Stable-Baselines3 fails with these trainer.options: {error}") from error
         del model._update_current_progress_remaining

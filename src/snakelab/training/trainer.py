@@ -8,6 +8,7 @@ from pydantic import Field
 
 from snakelab.agents.agent import Agent
 from snakelab.arena.arena import Arena
+from snakelab.errors import InputError
 from snakelab.formats.population import Population
 from snakelab.game.board import Board
 from snakelab.game.rules import Rules
@@ -38,7 +39,10 @@ class Trainer(Protocol):
         """Take up the state in which a run starts."""
 
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
-        """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split."""
+        """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split.
+
+        Wherever it could be saved on the way, it calls `live.rest()`.
+        """
 
     def save(self) -> Checkpoint: ...
 
@@ -78,6 +82,16 @@ class Recipe(Settings):
     @property
     def world(self) -> World:
         return World(self.board, self.rules)
+
+    def mix(self, games: int) -> list[tuple[World, int]]:
+        """The worlds that it trains on, its own first, each with its share when its own gets this many games."""
+        return [(self.world, games)]
+
+    def require_budget(self, budget: Budget) -> None:
+        if not budget.limits and budget.target_score is None:
+            raise InputError("The recipe has no budget. Give --generations, --episodes, --steps or --time.")
+        if budget.generations and self.unit != "generations":
+            raise InputError(f"{self.name} has no generations. Give --episodes, --steps or --time.")
 
     @classmethod
     def defaults(cls, board: Board, sense: str, start: Agent | None) -> dict[str, Any]:

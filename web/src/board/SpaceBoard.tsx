@@ -34,7 +34,10 @@ export default memo(function SpaceBoard({ board, picture, group, insight }: Boar
   useEffect(() => space?.setBoard(sameBoard), [space, sameBoard]);
   useEffect(() => space?.setPicture(picture), [space, sameBoard, picture]);
   useEffect(() => space?.setLook(colours, group), [space, colours, group]);
-  useEffect(() => space?.setSensed(insight ? [...insight.patch, ...insight.rays.flat()] : []), [space, insight]);
+  useEffect(
+    () => space?.setSensed(insight ? [...insight.route, ...insight.patch, ...insight.rays.flat()] : []),
+    [space, insight],
+  );
   useEffect(() => space?.aim(following), [space, following]);
 
   return (

@@ -81,6 +81,8 @@ export class Flat {
     pen.fillStyle = `${colours.sensed}26`;
     for (const cell of new Set(insight?.patch)) this.square(pen, cell, 0.94);
 
+    if (insight) this.drawLine(pen, insight.cycle, `${colours.sensed}59`, Math.max(unit / 16, 1));
+
     const body = picture.body();
     const stretch = Math.ceil(body.length / SHADES);
     pen.lineWidth = Math.max(0.72 * unit, 2.5);
@@ -90,10 +92,20 @@ export class Flat {
       this.trace(pen, body.slice(start, start + stretch + 1));
       pen.stroke();
     }
+    if (insight?.route.length)
+      this.drawLine(pen, [picture.head, ...insight.route], colours.sensed, Math.max(unit / 6, 2));
     pen.fillStyle = colours.food;
     if (picture.food !== null) this.disc(pen, picture.food, Math.max(0.3 * unit, 2.5));
     for (const ray of insight?.rays ?? []) this.drawRay(pen, picture, ray);
     this.drawHead(pen, picture.head, body.at(-2));
+  }
+
+  private drawLine(pen: CanvasRenderingContext2D, cells: number[], colour: string, width: number) {
+    pen.strokeStyle = colour;
+    pen.lineWidth = width;
+    pen.beginPath();
+    this.trace(pen, cells);
+    pen.stroke();
   }
 
   /** A ring marks the food and the nearest body on the ray. */

@@ -9,6 +9,8 @@ export interface Line {
   label: string;
   x: number[];
   y: number[];
+  /** The lower and upper edges of a band around it. */
+  band?: [number[], number[]];
 }
 
 // Lines differ in their dashes as well as their colours.
@@ -20,12 +22,17 @@ export function Chart(props: { lines: Line[]; xLabel: string; name: string; perc
   const holder = useRef<HTMLDivElement>(null);
   const plot = useRef<uPlot>(undefined);
   const colours = useColours();
-  const labels = JSON.stringify(lines.map((line) => line.label));
+  const labels = JSON.stringify(lines.map((line) => [line.label, !!line.band]));
 
   useEffect(() => {
     const format = (value: number) => (percent ? `${Math.round(100 * value)}%` : short(value));
     const axis = { stroke: colours.faint, grid: { stroke: colours.line, width: 1 }, ticks: { show: false } };
-    const series = (JSON.parse(labels) as string[]).map((label, index) => ({
+    const kinds = JSON.parse(labels) as [string, boolean][];
+    const banded = kinds.flatMap(([, band], index) => (band ? [index] : []));
+    const edges = banded.flatMap(() =>
+      [0, 1].map(() => ({ class: "band-edge", width: 0, spanGaps: true, points: { show: false } })),
+    );
+    const series = kinds.map(([label], index) => ({
       label,
       stroke: SERIES[index % SERIES.length],
       dash: DASHES[index % DASHES.length],
@@ -42,16 +49,25 @@ export function Chart(props: { lines: Line[]; xLabel: string; name: string; perc
         { ...axis, size: 30, values: (_, ticks) => ticks.map(short) },
         { ...axis, size: 46, values: (_, ticks) => ticks.map(format) },
       ],
-      series: [{ label: `across: ${xLabel}`, value: (_, value) => (value === null ? "" : short(value)) }, ...series],
+      series: [
+        { label: `across: ${xLabel}`, value: (_, value) => (value === null ? "" : short(value)) },
+        ...series,
+        ...edges,
+      ],
+      bands: banded.map((index, n) => ({
+        series: [series.length + 2 * n + 2, series.length + 2 * n + 1],
+        fill: `${SERIES[index % SERIES.length]}26`,
+      })),
       legend: { markers: { dash: (_, index) => ["solid", "dashed", "dotted"][(index - 1) % 3] ?? "solid" } },
       cursor: { drag: { x: false } },
     };
-    const made = (plot.current = new uPlot(options, [[], ...series.map(() => [])], holder.current!));
+    const made = (plot.current = new uPlot(options, [[], ...[...series, ...edges].map(() => [])], holder.current!));
     return () => made.destroy();
   }, [labels, xLabel, percent, colours, width, height]);
 
   useEffect(() => {
-    if (lines.length) plot.current!.setData(uPlot.join(lines.map((line) => [line.x, line.y])));
+    const edges = lines.flatMap((line) => line.band?.map((edge) => ({ x: line.x, y: edge })) ?? []);
+    if (lines.length) plot.current!.setData(uPlot.join([...lines, ...edges].map((line) => [line.x, line.y])));
   }, [lines, xLabel, percent, colours, width, height]);
 
   return <div ref={useMergedRef(ref, holder)} role="img" aria-label={props.name} style={{ overflow: "hidden" }} />;

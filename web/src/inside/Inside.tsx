@@ -38,6 +38,12 @@ function Thoughts({ table }: { table: Table }) {
   return (
     <Stack gap="xs">
       <MoveScores insight={insight} />
+      {insight.route.length > 0 && (
+        <Hint>
+          Violet marks its route to the food.
+          {insight.cycle.length > 0 && " In the flat view, the thin line is the cycle that it will be on after eating."}
+        </Hint>
+      )}
       {brain.table && <QTable table={brain.table} state={insight.state} />}
       {brain.layers.length > 0 && (
         <>

@@ -51,6 +51,11 @@ export function SeatView(props: { table: Table; seat: number; cubes?: boolean; s
           <Figure label="Moves">{count(step)}</Figure>
         </Group>
       </Group>
+      {player.caveat && (
+        <Text size="sm" c="dimmed" role="note">
+          {player.caveat}
+        </Text>
+      )}
       <div
         className="board"
         tabIndex={0}

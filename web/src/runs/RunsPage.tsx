@@ -5,7 +5,7 @@ import { linkTo } from "../address";
 import { Chart } from "../charts/Chart";
 import { api, get, useResource } from "../http";
 import { Card, Hint, Problem } from "../parts";
-import type { Curves, Lab, RunInfo } from "../protocol";
+import type { Curves, Lab, RunInfo, SweepInfo } from "../protocol";
 import { count } from "../words";
 import { Agents } from "./Agents";
 
@@ -28,6 +28,7 @@ function useCurves(runs: RunInfo[]): Record<string, Curves> {
 
 export function RunsPage({ lab }: { lab: Lab }) {
   const { data: runs, error } = useResource<RunInfo[]>(api("runs"), 2000);
+  const sweeps = useResource<SweepInfo[]>(api("sweeps"), 5000).data ?? [];
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const [axis, setAxis] = useState("seconds");
   const shown = useMemo(
@@ -63,6 +64,18 @@ export function RunsPage({ lab }: { lab: Lab }) {
             }
           >
             <Chart lines={lines} xLabel={axis} name="The runs' curves" height={300} />
+          </Card>
+        )}
+        {sweeps.length > 0 && (
+          <Card title="Sweeps" hint="Many seeds at one budget, started with snakelab sweep.">
+            <Stack gap={4}>
+              {sweeps.map(({ name, training }) => (
+                <Anchor key={name} {...linkTo({ page: "runs", sweep: name })} fw={600} size="sm" truncate>
+                  {name}
+                  {training && " (training)"}
+                </Anchor>
+              ))}
+            </Stack>
           </Card>
         )}
         <Card title="Runs" hint="Those started in a terminal are here too. Tick the ones to compare.">

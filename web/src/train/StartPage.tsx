@@ -25,6 +25,10 @@ const INTRODUCTIONS: Record<string, [string, string]> = {
   rays: ["Evolve snakes that look around", "1,000 networks look along eight rays on a large board."],
   "rays-tuned": ["The same, bred better", "The same networks, with settings that take them much further."],
   ppo: ["Fill the whole board", "A larger network practises millions of moves. On 6x6 it wins within a minute."],
+  universal: [
+    "Evolve one brain for every board",
+    "A tiny network is told where each move leads, and learns what to make of it.",
+  ],
 };
 
 export function StartPage({ lab }: { lab: Lab }) {

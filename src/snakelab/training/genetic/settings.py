@@ -5,18 +5,12 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from snakelab.errors import InputError
-from snakelab.settings import Settings
-
-MAX_POPULATION_GENES = 250_000_000
-MAX_GAMES_PER_GENERATION = 50_000_000
+from snakelab.training.evolution.recipe import EvolutionSettings
 
 
-class GeneticSettings(Settings):
+class GeneticSettings(EvolutionSettings):
     kind: Literal["genetic"] = "genetic"
-    population: int = Field(1000, ge=2, le=10**6, description="Networks in each generation.")
-    games: int = Field(8, ge=1, le=10**4, description="Games that each network plays in a generation.")
     same_games: bool = Field(False, description="All networks of a generation get the same starts and foods.")
-    fitness: str = Field("score", description="score, score-squared, score-and-speed, or the name of your own.")
     init: Literal["fan-in", "uniform", "thousandths"] = Field(
         "fan-in",
         description="First genes: weights in ±√(2 / fan-in) and the rest 0; all in ±1; or that in steps of 0.001.",
@@ -53,8 +47,6 @@ class GeneticSettings(Settings):
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
-        if self.population * self.games > MAX_GAMES_PER_GENERATION:
-            raise InputError(f"population × games is past the limit of {MAX_GAMES_PER_GENERATION:,}.")
         if self.twins and self.crossover in ("blend", "none"):
             raise InputError(f"Twins share out their parents' genes, which crossover '{self.crossover}' doesn't do.")
         if self.restart_after and not self.elite_count:

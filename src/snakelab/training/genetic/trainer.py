@@ -1,46 +1,28 @@
 """The genetic trainer: play, judge, breed."""
 
-from functools import partial
-from typing import ClassVar
-
 import numpy as np
 from pydantic import Field
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.moves import Moves
 from snakelab.arena.arena import Arena
-from snakelab.errors import InputError
 from snakelab.formats.population import Population
 from snakelab.game.streams import Purpose, series
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Settings
 from snakelab.training.episodes import game_metrics
+from snakelab.training.evolution.fitness import find_fitness
+from snakelab.training.evolution.recipe import EvolutionRecipe
+from snakelab.training.evolution.snapshot import Sample
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
-from snakelab.training.genetic.fitness import find_fitness
-from snakelab.training.genetic.settings import MAX_POPULATION_GENES, GeneticSettings
-from snakelab.training.genetic.snapshot import Sample
-from snakelab.training.live import FLAT_OUT, UNWATCHED, Live
-from snakelab.training.networks import NetworkSettings, blank_network
-from snakelab.training.trainer import Fraction, Recipe, Round
+from snakelab.training.genetic.settings import GeneticSettings
+from snakelab.training.live import UNWATCHED, Live
+from snakelab.training.trainer import Fraction, Round
 
 _SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
 
 
-class GeneticRecipe(Recipe):
-    unit: ClassVar[str] = "generations"
-
-    network: NetworkSettings = Field(default_factory=NetworkSettings)
-    moves: Moves = Field(default_factory=Moves)
+class GeneticRecipe(EvolutionRecipe):
     trainer: GeneticSettings = Field(default_factory=GeneticSettings)
-
-    def blank_agent(self) -> Agent:
-        network = blank_network(self.network, self.sense, self.moves, self.board)
-        if network.layout.genes * self.trainer.population > MAX_POPULATION_GENES:
-            raise InputError(
-                f"{self.trainer.population:,} networks of {network.layout.genes:,} genes are past the limit of "
-                f"{MAX_POPULATION_GENES:,} genes in a population."
-            )
-        return Agent(self.name, network, self.sense, self.moves, self.world)
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "GeneticTrainer":
         return GeneticTrainer(self, Population.of(agent), arena)
@@ -88,6 +70,7 @@ class GeneticTrainer:
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         notices = []
         for _ in range(count):
+            live.rest()
             latest = self._generation(fraction(self.spent), live)
             notices.append(latest.notice)
         return latest._replace(notice=" ".join(filter(None, notices)))
@@ -101,7 +84,7 @@ class GeneticTrainer:
             genomes=genes,
             shared=settings.same_games,
         )
-        fitness = self._fitness(outcomes)
+        fitness = self._fitness(outcomes, self._arena.world)
         # The elite were chosen on other games, so their score here is free of the luck that chose them.
         form = before.form + _SMOOTHING * (outcomes.scores[: settings.elite_count or None].mean() - before.form)
         self._tally = tally = Tally(
@@ -128,15 +111,8 @@ class GeneticTrainer:
             self._genes, parents = breed(self._random(), settings, genes, fitness, size)
 
         numbers = before.episodes + np.arange(len(genes)) * (0 if settings.same_games else settings.games)
-        sample, move = Sample(genes, fitness, outcomes, numbers), 0
         children = self._genes[len(genes) - parents.shape[1] :]
-        while True:  # The games are over already, and a watcher is shown them at their own pace.
-            shown = FLAT_OUT if live.pace.flat_out else move
-            live.offer(partial(sample.snapshot, tally.generations, shown, children, parents))
-            if shown >= sample.moves:
-                live.pace.wait()
-                break
-            move += live.pace.wait()
+        Sample(genes, fitness, outcomes, numbers, children, parents).show(live, tally.generations)
 
         metrics = {
             **game_metrics(outcomes.scores, outcomes.endings),

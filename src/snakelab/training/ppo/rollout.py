@@ -10,6 +10,7 @@ from snakelab.envs.batch import Batch
 from snakelab.game.position import Ending
 from snakelab.game.streams import uniform
 from snakelab.jit import inlined, kernel, scratch
+from snakelab.training.ppo.retries import Retries
 
 FORBIDDEN = -1e9
 """Added to the logit of a move that is masked."""
@@ -56,6 +57,7 @@ def new_rollout(rows: int, inputs: int, choices: int) -> tuple[Rollout, Trail]:
 @kernel
 def collect(
     batch: Batch,
+    retries: Retries,
     network: Judge,
     values: np.ndarray,
     genes: np.ndarray,
@@ -72,8 +74,7 @@ def collect(
         snake, end = game.snake, first + method.horizon
         value = 0.0
         for row in range(first, end + 1):
-            if snake.ending != Ending.PLAYING.value or snake.length == 0:
-                batch.restart(i)
+            retries.ready(batch, i)
             batch.sense(i, values)
             outputs = network.judge(game, values, 0)
             value = values[outputs + choices] * method.value_scale

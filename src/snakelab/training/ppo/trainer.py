@@ -23,6 +23,7 @@ from snakelab.runs.checkpoint import Checkpoint
 from snakelab.training.episodes import game_metrics
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.networks import NetworkSettings, blank_network
+from snakelab.training.ppo.retries import COPIES, Retries
 from snakelab.training.ppo.rollout import Method, collect, new_rollout
 from snakelab.training.ppo.settings import PpoSettings, suited_to
 from snakelab.training.trainer import Fraction, Recipe, Round
@@ -73,6 +74,10 @@ class PpoTrainer:
 
         self._batch = new_batch(recipe.world, settings.games, recipe.sense, recipe.moves, recipe.rewards)
         self._batch.series[:] = [derive(series(recipe.seed, Purpose.TRAINING), i) for i in range(settings.games)]
+        kept = COPIES * settings.games if settings.retries else 1
+        saved = new_batch(recipe.world, kept, recipe.sense, recipe.moves, recipe.rewards)
+        spacing = max(recipe.board.cells // 8, 8)  # Copying a position then costs little for each move.
+        self._retries = Retries(saved, scratch(settings.games, np.int64), settings.retries, spacing)
         self._rollout, self._trail = new_rollout(rows, inputs, choices)
         self._method = Method(
             horizon=settings.horizon,
@@ -88,7 +93,7 @@ class PpoTrainer:
         self._seats = [(*network.build(needs), share) for share in pairwise(edges)]
 
         self._new_state = update.new_state
-        self._state, self._structure = update.new_state(self._first_parameters())
+        self._state, self._structure = update.new_state(settings, self._first_parameters())
         self._update = update.updater(layout, settings, self._structure)
         self.spent = {"episodes": 0, "steps": 0}
 
@@ -110,7 +115,7 @@ class PpoTrainer:
             parameters = self._first_parameters()
             for name, tensor in self._actor.split(start.genes_like(self._blank, "The recipe")[0]).items():
                 parameters[name][: len(tensor)] = tensor
-            self._state, _ = self._new_state(parameters)
+            self._state, _ = self._new_state(self._settings, parameters)
 
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Whole rollouts, until `count` more steps are made or the budget is spent."""
@@ -118,6 +123,7 @@ class PpoTrainer:
         losses: list[dict[str, float]] = []
         while not losses or (self.spent["steps"] < goal and fraction(self.spent) < 1):
             remaining = 1 - (1 - self._settings.decay) * fraction(self.spent)
+            live.rest()
             live.pace.wait()
             self._collect()
             over = self._trail.endings != 0
@@ -145,7 +151,8 @@ class PpoTrainer:
         if not np.isfinite(genes).all():
             raise InputError("Training has diverged. Try a lower trainer.learning_rate, or smaller rewards.")
         calls = [
-            (self._batch, judge, scratch(size, np.float32), genes, *shared, share) for judge, size, share in self._seats
+            (self._batch, self._retries, judge, scratch(size, np.float32), genes, *shared, share)
+            for judge, size, share in self._seats
         ]
         self._arena.run(collect, calls)
 
@@ -158,12 +165,16 @@ class PpoTrainer:
         )
         return {name: float(value) for name, value in metrics.items()}  # This waits, so the rollout is free again.
 
+    def _games(self) -> dict[str, np.ndarray]:
+        retries = {f"saved.{name}": array for name, array in state_of(self._retries.saved).items()}
+        return {**state_of(self._batch), **(retries | {"retries": self._retries.used} if self._retries.most else {})}
+
     def save(self) -> Checkpoint:
-        arrays = {f"state.{index}": array for index, array in enumerate(self._state)} | dict(state_of(self._batch))
+        arrays = {f"state.{index}": array for index, array in enumerate(self._state)} | self._games()
         return Checkpoint({**self.spent}, {name: np.array(array, ndmin=1) for name, array in arrays.items()})
 
     def restore(self, checkpoint: Checkpoint) -> None:
-        checkpoint.fill(state_of(self._batch))
+        checkpoint.fill(self._games())
         self._state = [
             checkpoint.tensor(f"state.{index}", array.shape or (1,)).reshape(array.shape)
             for index, array in enumerate(self._state)

@@ -20,7 +20,30 @@ Parameters = dict[str, Any]
 
 _ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"relu": jax.nn.relu, "tanh": jnp.tanh, "linear": lambda x: x}
 MAX_GRADIENT_NORM = 0.5
-_optimiser = optax.chain(optax.clip_by_global_norm(MAX_GRADIENT_NORM), optax.scale_by_adam(eps=1e-5))
+_MUON_RATE = 3  # times the learning rate
+_MUON_DECAY = 0.03
+
+
+def _optimiser(settings: PpoSettings) -> Any:
+    """Muon (Jordan et al., 2024) makes each hidden layer's step orthogonal, so that rare lessons count too."""
+    steps = optax.scale_by_adam(eps=1e-5)
+    if settings.optimiser == "muon":
+        muon = optax.chain(
+            optax.contrib.scale_by_muon(weight_dimension_numbers=_matrices),
+            optax.scale(_MUON_RATE),
+            optax.add_decayed_weights(_MUON_DECAY),
+        )
+        steps = optax.partition({"adam": steps, "muon": muon}, _trained_by)
+    return optax.chain(optax.clip_by_global_norm(MAX_GRADIENT_NORM), steps)
+
+
+def _matrices(parameters: Parameters) -> Parameters:
+    return jax.tree.map(lambda _: optax.contrib.MuonDimensionNumbers(), parameters)
+
+
+def _trained_by(parameters: Parameters) -> dict[str, str]:
+    last = f"{len(parameters) // 2 - 1}.weight"
+    return {name: "muon" if name.endswith("weight") and name != last else "adam" for name in parameters}
 
 
 def forward(layout: Layout, parameters: Parameters, inputs: Any) -> Any:
@@ -31,9 +54,9 @@ def forward(layout: Layout, parameters: Parameters, inputs: Any) -> Any:
     return inputs
 
 
-def new_state(parameters: Parameters) -> tuple[list[Any], Any]:
+def new_state(settings: PpoSettings, parameters: Parameters) -> tuple[list[Any], Any]:
     """The parameters with a fresh optimiser, as a flat list of arrays, and the structure that they go in."""
-    return jax.tree.flatten((parameters, _optimiser.init(parameters)))
+    return jax.tree.flatten((parameters, _optimiser(settings).init(parameters)))
 
 
 @lru_cache(maxsize=4)
@@ -68,7 +91,7 @@ def updater(layout: Layout, settings: PpoSettings, structure: Any) -> Callable[.
             parameters, moments = state
             sample = jax.tree.map(lambda column: column.at[rows].get(mode="promise_in_bounds"), rollout)
             gradients, metrics = jax.grad(loss, has_aux=True)(parameters, sample, settings.entropy * remaining)
-            steps, moments = _optimiser.update(gradients, moments)
+            steps, moments = _optimiser(settings).update(gradients, moments, parameters)
             rate = settings.learning_rate * remaining
             return (jax.tree.map(lambda value, step: value - rate * step, parameters, steps), moments), metrics
 

@@ -100,6 +100,8 @@ class QTrainer:
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         goal = self.spent["episodes"] + count
         while self.spent["episodes"] < goal:
+            if self._snake["ending"]:
+                live.rest()
             self.move(min(live.pace.wait(), _MOVES_AT_ONCE), fraction)
             live.offer(self._snapshot)
         scores, endings, returns = np.array(self._finished).T

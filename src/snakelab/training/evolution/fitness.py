@@ -7,23 +7,31 @@ import numpy as np
 
 from snakelab.arena.loop import Outcomes
 from snakelab.errors import InputError, unknown
-from snakelab.game.position import Ending
+from snakelab.game.position import ENDING_NAMES
+from snakelab.game.world import World
 
 Fitness = Callable[[np.ndarray, np.ndarray, np.ndarray], Any]
 
-_ENDING_NAMES = np.array([ending.name.lower() for ending in Ending])
+_HASTE = 0.1
 
 
-def _score_and_speed(scores: np.ndarray, steps: np.ndarray, endings: np.ndarray) -> np.ndarray:
+def _score_and_speed(scores: np.ndarray, steps: np.ndarray, most: int) -> np.ndarray:
     """Of two equal scores, the shorter game wins."""
     pace = steps / (scores + 1)
     return scores + 0.5 + 0.5 * (scores - pace) / (scores + pace)
 
 
-BUILT_IN: dict[str, Fitness] = {
-    "score": lambda scores, steps, endings: scores,
-    "score-squared": lambda scores, steps, endings: scores**2 * 5000 + steps,
+def _fill(scores: np.ndarray, steps: np.ndarray, most: int) -> np.ndarray:
+    """From 0 to 1 on any board. Each halving of the cells left counts the same, and speed counts a little."""
+    pace = steps / (scores + 1) / (most + 1)
+    return np.maximum(1 - np.log1p(most - scores) / np.log1p(most) - _HASTE * np.minimum(pace, 1), 0)
+
+
+BUILT_IN: dict[str, Callable[[np.ndarray, np.ndarray, int], np.ndarray]] = {
+    "score": lambda scores, steps, most: scores,
+    "score-squared": lambda scores, steps, most: scores**2 * 5000 + steps,
     "score-and-speed": _score_and_speed,
+    "fill": _fill,
 }
 USERS_FITNESSES: dict[str, Fitness] = {}
 
@@ -44,16 +52,18 @@ def fitness(function: Fitness | None = None, *, name: str | None = None) -> Any:
     return register(function) if function else register
 
 
-def find_fitness(name: str) -> Callable[[Outcomes], np.ndarray]:
+def find_fitness(name: str) -> Callable[[Outcomes, World], np.ndarray]:
     """A function that gives one finite value for each network."""
-    known = BUILT_IN | USERS_FITNESSES
+    known = [*BUILT_IN, *USERS_FITNESSES]
     if name not in known:
         raise unknown("fitness", name, known, "If it is your own, pass the file that defines it with --code.")
 
-    def judge(outcomes: Outcomes) -> np.ndarray:
+    def judge(outcomes: Outcomes, world: World) -> np.ndarray:
         scores, steps = outcomes.scores.astype(float), outcomes.steps.astype(float)
+        if name in BUILT_IN:
+            return BUILT_IN[name](scores, steps, world.board.cells - world.rules.start_length).mean(axis=1)
         try:
-            values = np.asarray(known[name](scores, steps, _ENDING_NAMES[outcomes.endings]), float)
+            values = np.asarray(USERS_FITNESSES[name](scores, steps, ENDING_NAMES[outcomes.endings]), float)
         except Exception as error:
             raise InputError(f"The fitness '{name}' raised {type(error).__name__}: {error}") from error
         if values.shape not in (scores.shape, scores.shape[:1]):

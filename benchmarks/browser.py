@@ -1,21 +1,14 @@
-"""What the lab costs: training's speed with the page open, a key's delay, and a million cells.
-
-python benchmarks/lab.py     It needs the dev extra, and chromium on the path.
-"""
+"""What the lab costs: training's speed with the page open, a key's delay, and a million cells. It needs chromium."""
 
 import shutil
 import statistics
-import sys
-import tempfile
 import time
 from pathlib import Path
 
 from playwright.sync_api import Browser, Page, sync_playwright
+from scaffolding import Lab, until
 
 import snakelab
-
-sys.path.append(str(Path(__file__).parents[1] / "tests"))
-from labs import Lab, until
 
 TRAININGS = {
     "ppo": {"budget__steps": 10**10, "validation__every": 2**19},
@@ -108,14 +101,9 @@ def cells(lab: Lab, browser: Browser) -> None:
             print(f"{board}: ready in {ready:.2f} s; {page.evaluate('total') / ticks:.2f} ms of script a tick")
 
 
-if __name__ == "__main__":
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        Lab(Path(folder) / "runs") as running,
-        sync_playwright() as playwright,
-    ):
-        chromium = playwright.chromium.launch(
-            executable_path=shutil.which("chromium"), args=["--enable-unsafe-swiftshader"]
-        )
-        for part in sys.argv[1:] or ("training", "keys", "cells"):
-            globals()[part](running, chromium)
+def main() -> None:
+    with Lab(Path("runs").resolve()) as running, sync_playwright() as playwright:
+        program = shutil.which("chromium")
+        chromium = playwright.chromium.launch(executable_path=program, args=["--enable-unsafe-swiftshader"])
+        for part in (training, keys, cells):
+            part(running, chromium)

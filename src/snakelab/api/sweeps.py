@@ -1,0 +1,188 @@
+"""Sweeps: many recipes, boards, settings and seeds at one budget, to learn which is better."""
+
+import os
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Unpack
+
+from snakelab.agents.catalogue import built_in_names
+from snakelab.api.evaluation import MAX_GAMES, affordable_games, evaluate
+from snakelab.api.loading import load
+from snakelab.api.relay import train_on_cluster
+from snakelab.api.training import BudgetOptions, open_run, take_budget, train_or_resume
+from snakelab.arena.cluster import connected
+from snakelab.errors import InputError, require_known, require_range, unknown
+from snakelab.files import PathLike, new_folder, quoted, sole_writer, write_bytes
+from snakelab.game.streams import MAX_SEED
+from snakelab.game.world import BoardLike, PlayOptions
+from snakelab.runs.folder import DEFAULT_PARENT, RunFolder
+from snakelab.runs.standings import Results, results_of
+from snakelab.runs.sweep import MAX_RUNS, Design, Entry, SweepFolder, Verdict
+from snakelab.training.design import Grid, plan_entries, require_distinct
+from snakelab.training.recipe import complete, find_draft
+from snakelab.training.trainer import Recipe
+
+SweepWatcher = Callable[[str, Verdict, int], None]
+"""Is told the name and verdict of each trial as it ends, and how many are left."""
+
+
+class SweepOptions(PlayOptions, BudgetOptions, total=False):
+    pass
+
+
+@dataclass(frozen=True)
+class Sweep:
+    """A sweep's folder, read as it is now."""
+
+    folder: SweepFolder
+
+    @property
+    def path(self) -> Path:
+        return self.folder.path
+
+    @property
+    def results(self) -> Results:
+        return results_of(self.folder)
+
+    def __fspath__(self) -> str:
+        return str(self.path)
+
+
+def is_sweep(path: PathLike) -> bool:
+    return SweepFolder(Path(path)).file.is_file()
+
+
+def open_sweep(path: PathLike) -> Sweep:
+    SweepFolder(Path(path)).read_design()
+    return Sweep(SweepFolder(Path(path)))
+
+
+def sweep(
+    recipes: Sequence[PathLike],
+    *,
+    seeds: int = 5,
+    seed: int = 0,
+    boards: Sequence[BoardLike] = (),
+    grid: Grid | None = None,
+    agents: Sequence[PathLike] = (),
+    baseline: str | None = None,
+    games: int | None = None,
+    out: PathLike | None = None,
+    workers: int | None = None,
+    ray: str | None = None,
+    watcher: SweepWatcher | None = None,
+    **options: Unpack[SweepOptions],
+) -> Sweep:
+    """Train each recipe on each board, at each point of the grid, with `seeds` seeds from `seed` on.
+
+    The champions, and the fixed `agents`, are judged on the same fresh games. `baseline` is a row's label; by
+    default it is the first. If `out` holds this very sweep already, it goes on.
+    """
+    rest: dict[str, Any] = dict(options)
+    require_known("option", rest, SweepOptions.__annotations__)
+    if any(isinstance(given, str | os.PathLike) for given in (recipes, boards, agents)):
+        raise InputError("recipes, boards and agents are each a list.")
+    require_range("The number of recipes", len(recipes), 1, MAX_RUNS)
+    require_range("The number of seeds", seeds, 1, MAX_RUNS)
+    require_range("The seed", seed, 0, MAX_SEED - seeds)
+    budget = take_budget(rest)
+    entries = plan_entries([find_draft(recipe) for recipe in recipes], boards, grid or {}, budget, seeds, **rest)
+    entries += _fixed_entries(agents, entries)
+    require_distinct(entries)
+    labels = {entry.label for entry in entries}
+    if baseline is not None and baseline not in labels:
+        raise unknown("baseline", baseline, labels)
+    games = min(affordable_games(entry.board) for entry in entries) if games is None else games
+    require_range("The number of games", games, 1, MAX_GAMES)
+    design = Design(
+        entries=entries, seeds=[*range(seed, seed + seeds)], games=games, baseline=baseline or entries[0].label
+    )
+    with connected(ray):
+        folder = SweepFolder(new_folder(None if out is None else Path(out), DEFAULT_PARENT, "sweep"))
+        _require_room(folder, design)
+        with sole_writer(folder.path):
+            _require_room(folder, design)
+            folder.write_design(design)
+        return resume_sweep(folder.path, workers=workers, ray=ray, watcher=watcher)
+
+
+def _fixed_entries(agents: Sequence[PathLike], trained: Sequence[Entry]) -> list[Entry]:
+    entries = []
+    for world in dict.fromkeys(entry.world for entry in trained):
+        for source in [os.fspath(agent) for agent in agents]:
+            load(source).player(world.board)
+            whole = os.path.abspath(source) if source not in built_in_names() and os.path.exists(source) else source  # noqa: PTH100, PTH110
+            taken = any(entry.label == source for entry in trained)
+            label = f"agent {source}" if taken else source
+            entries.append(Entry(label=label, board=world.board, rules=world.rules, agent=whole))
+    return entries
+
+
+def _require_room(folder: SweepFolder, design: Design) -> None:
+    if not folder.file.exists():
+        RunFolder(folder.path).require_empty()
+    elif folder.read_design() != design:
+        raise InputError(
+            f"{folder.path} holds another sweep. Choose another --out, or go on with: {_how_to_resume(folder)}"
+        )
+
+
+def _how_to_resume(folder: SweepFolder) -> str:
+    return f"snakelab resume {quoted(folder.path)}"
+
+
+def resume_sweep(
+    path: PathLike, *, workers: int | None = None, ray: str | None = None, watcher: SweepWatcher | None = None
+) -> Sweep:
+    """Finish whatever a sweep has left, and write its tables and its plot."""
+    from snakelab.render.sweeps import plot_sweep, runs_csv, table_csv
+
+    folder = open_sweep(path).folder
+    design = folder.read_design()
+    # Seed after seed, so that the table has every row early.
+    trials = sorted(
+        (turn, index, trial, seed)
+        for index in range(len(design.entries))
+        for turn, (trial, seed) in enumerate(design.trials(index).items())
+    )
+    with sole_writer(folder.path), connected(ray):
+        left = {
+            trial: (design.entries[index], seed) for _, index, trial, seed in trials if not folder.read_verdict(trial)
+        }
+        try:
+            for done, trial in enumerate(_as_ready(folder, left, workers, ray), 1):
+                entry = left[trial][0]
+                run = None if entry.agent else open_run(folder.run(trial).path)
+                report = evaluate(
+                    run or str(entry.agent), games=design.games, board=entry.board, rules=entry.rules, workers=workers
+                )
+                verdict = Verdict.of(report, run.metrics if run else [])
+                folder.write_verdict(trial, verdict)
+                if watcher:
+                    watcher(trial, verdict, len(left) - done)
+        except KeyboardInterrupt:
+            raise KeyboardInterrupt(f"Stopped and saved. Go on with: {_how_to_resume(folder)}") from None
+        results = results_of(folder)
+        write_bytes(folder.path / "table.csv", table_csv(results))
+        write_bytes(folder.path / "runs.csv", runs_csv(results))
+        plot_sweep(results, folder.path / "curves.png")
+    return Sweep(folder)
+
+
+def _as_ready(
+    folder: SweepFolder, left: dict[str, tuple[Entry, int | None]], workers: int | None, ray: str | None
+) -> Iterator[str]:
+    """Each trial once it can be judged: a fixed agent at once, and a run when it has trained."""
+    runs: dict[RunFolder, Recipe] = {}
+    for trial, (entry, seed) in left.items():
+        if entry.recipe is None:
+            yield trial
+        else:
+            runs[folder.run(trial)] = complete(entry.recipe | {"seed": seed})
+    if ray is not None:
+        yield from (run.path.name for run in train_on_cluster(runs))
+        return
+    for run, recipe in runs.items():
+        train_or_resume(recipe, run.path, workers=workers)
+        yield run.path.name

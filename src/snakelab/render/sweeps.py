@@ -1,0 +1,113 @@
+"""A sweep's results: in the terminal, as CSV and as a plot."""
+
+import csv
+import io
+from collections.abc import Iterable, Sequence
+from pathlib import Path
+from typing import Any
+
+from matplotlib.figure import Figure
+from matplotlib.ticker import EngFormatter
+from rich.console import Group, RenderableType
+from rich.table import Table
+from rich.text import Text
+
+from snakelab.arena.report import Interval
+from snakelab.render.plots import COLOURS, literal, save_figure
+from snakelab.render.words import amount, duration
+from snakelab.runs.standings import Results
+
+_FINDING_STYLES = {"better": "green", "worse": "red"}
+_MOST_PANELS, _MOST_CURVES = 12, 14
+
+
+def _with_margin(value: float, interval: Interval | None, sign: str = "") -> str:
+    return f"{value:{sign}.2f}" + (f" ± {interval[1] - value:.2f}" if interval else "")
+
+
+def sweep_view(results: Results) -> RenderableType:
+    parts: list[RenderableType] = []
+    for ranking in results.rankings:
+        table = Table(box=None, pad_edge=False)
+        table.add_column("", overflow="fold")
+        for heading in ("mean", "difference", "", "wins"):
+            table.add_column(heading, justify="right", no_wrap=True)
+        for row in ranking.standings:
+            table.add_row(
+                Text.assemble(row.label, (f" (assist: {row.assist})", "dim")),
+                _with_margin(row.mean_score, row.interval),
+                "" if row.difference is None else _with_margin(row.difference, row.difference_interval, "+"),
+                Text(row.finding, _FINDING_STYLES.get(row.finding, "dim")),
+                f"{row.win_rate:.1%}",
+            )
+        parts += [Text(ranking.world, "bold"), table, Text()]
+    trained = [row for ranking in results.rankings for row in ranking.standings if not row.fixed]
+    steps, seconds = ([getattr(row, name) for row in trained] or [0] for name in ("steps", "seconds"))
+    method = (
+        f"A row's runs took {amount(min(steps))} to {amount(max(steps))} steps and {duration(min(seconds))} to "
+        f"{duration(max(seconds))} on average.\nEach champion played the same {results.games:,} fresh games. "
+        f"± is the 95% interval across {results.seeds:,} training seed{'s' * (results.seeds != 1)}."
+    )
+    return Group(*parts, Text(method))
+
+
+def _csv(headings: str, rows: Iterable[Sequence[Any]]) -> bytes:
+    """A spreadsheet would run a text that starts like a formula, so such a text gets an apostrophe."""
+    file = io.StringIO()
+    writer = csv.writer(file)
+    writer.writerow(headings.split())
+    for row in rows:
+        writer.writerow(f"'{v}" if isinstance(v, str) and v.lstrip().startswith(tuple("=+-@")) else v for v in row)
+    return file.getvalue().encode()
+
+
+def table_csv(results: Results) -> bytes:
+    headings = (
+        "world rank label assist seeds games mean_score low high difference difference_low difference_high "
+        "finding win_rate steps_to_win training_steps training_seconds"
+    )
+    rows = (
+        (
+            *(ranking.world, rank, row.label, row.assist, 0 if row.fixed else len(row.scores), results.games),
+            *(row.mean_score, *(row.interval or (None, None))),
+            *(row.difference, *(row.difference_interval or (None, None)), row.finding),
+            *(row.win_rate, row.steps_to_win, row.steps, row.seconds),
+        )
+        for ranking in results.rankings
+        for rank, row in enumerate(ranking.standings, 1)
+    )
+    return _csv(headings, rows)
+
+
+def runs_csv(results: Results) -> bytes:
+    rows = (
+        (ranking.world, row.label, run, score)
+        for ranking in results.rankings
+        for row in ranking.standings
+        for run, score in row.scores.items()
+        if not row.fixed
+    )
+    return _csv("world label run mean_score", rows)
+
+
+def plot_sweep(results: Results, path: Path) -> None:
+    """A panel for each of the first worlds, with its best rows."""
+    rankings = results.rankings[:_MOST_PANELS]
+    figure = Figure(figsize=(9, 0.3 + 3.9 * len(rankings)), dpi=110, layout="constrained")
+    for axes, ranking in zip(figure.subplots(len(rankings), squeeze=False)[:, 0], rankings, strict=True):
+        for index, row in enumerate(ranking.standings[:_MOST_CURVES]):
+            colour, label = COLOURS[index % len(COLOURS)], literal(f"{row.label[-50:]} ({row.assist})")
+            if row.band:
+                axes.fill_between(row.band.steps, row.band.low, row.band.high, color=colour, alpha=0.15, linewidth=0)
+                axes.plot(
+                    row.band.steps, row.band.mean, "--" if index >= len(COLOURS) else "-", color=colour, label=label
+                )
+            else:
+                axes.axhline(row.mean_score, color=colour, linestyle=":", label=label)
+        axes.set_title(f"{ranking.world}: 95% bands across {results.seeds} seeds", loc="left")
+        axes.set(xlabel="training steps", ylabel="champion's validation mean", xlim=(0, None), ylim=(0, None))
+        axes.xaxis.set_major_formatter(EngFormatter(sep=""))
+        axes.spines[["top", "right"]].set_visible(False)
+        axes.grid(axis="y", color="#e5e5e5")
+        axes.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
+    save_figure(figure, path)

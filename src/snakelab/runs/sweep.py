@@ -1,0 +1,124 @@
+"""A sweep on disk: what is to be trained and judged, and the verdicts so far. Its runs are folders beside them."""
+
+import json
+import re
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import Field
+
+from snakelab.arena.report import Report
+from snakelab.errors import InputError
+from snakelab.files import read_text, write_bytes
+from snakelab.game.board import Board
+from snakelab.game.rules import Rules
+from snakelab.game.world import World
+from snakelab.runs.folder import RunFolder
+from snakelab.settings import Format, Settings
+
+MAX_RUNS = 10_000
+
+
+class Entry(Settings):
+    """One row of the table: a recipe that is trained with every seed, or a fixed agent."""
+
+    label: str
+    board: Board
+    rules: Rules
+    recipe: dict[str, Any] | None = None
+    agent: str | None = None  # a built-in name or a whole path
+
+    @property
+    def world(self) -> World:
+        return World(self.board, self.rules)
+
+
+class Design(Settings):
+    entries: list[Entry] = Field(min_length=1, max_length=MAX_RUNS)
+    seeds: list[int] = Field(min_length=1, max_length=MAX_RUNS)
+    games: int = Field(ge=1)
+    baseline: str
+
+    def trials(self, index: int) -> dict[str, int | None]:
+        """What an entry's verdicts are filed under, each with its seed. A run's folder has that name too."""
+        entry = self.entries[index]
+        stem = f"{index + 1}-" + re.sub(r"[^A-Za-z0-9]+", "-", entry.label).strip("-")[:60]
+        return {f"{stem}-seed{seed}": seed for seed in self.seeds} if entry.recipe else {stem: None}
+
+
+class Verdict(Settings):
+    """How a champion or a fixed agent did on the sweep's games, and what its training took."""
+
+    assist: str
+    mean_score: float
+    win_rate: float
+    steps_to_win: float | None
+    steps: int = 0
+    seconds: float = 0
+    curve: list[tuple[int, float]] = Field(default_factory=list)  # training steps, and the champion's validation mean
+
+    @classmethod
+    def of(cls, report: Report, rows: list[dict[str, Any]]) -> "Verdict":
+        """`rows` are a run's metrics."""
+        some = [*rows[: -1 : len(rows) // 100 + 1], *rows[-1:]]
+        return cls(
+            assist=report.assist,
+            mean_score=report.mean_score,
+            win_rate=report.win_rate,
+            steps_to_win=report.mean_steps_to_win,
+            curve=[(row["steps"], round(row["champion_score"], 3)) for row in some],
+            **{name: row[name] for row in rows[-1:] for name in ("steps", "seconds")},
+        )
+
+
+class _DesignFile(Settings):
+    format: Format
+    kind: Literal["sweep"]
+    design: Design
+
+
+class _VerdictFile(Settings):
+    format: Format
+    verdict: Verdict
+
+
+def _read_json(path: Path) -> Any:
+    try:
+        return json.loads(read_text(path))
+    except InputError:
+        raise
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{path} is damaged: {error}.") from error
+
+
+@dataclass(frozen=True)
+class SweepFolder:
+    path: Path
+
+    @property
+    def file(self) -> Path:
+        return self.path / "sweep.json"
+
+    def run(self, trial: str) -> RunFolder:
+        return RunFolder(self.path / trial)
+
+    def read_design(self) -> Design:
+        if not self.file.is_file():
+            raise InputError(f"{self.path} is not a sweep's folder: it has no {self.file.name}.")
+        return _DesignFile.parse(_read_json(self.file), self.file).design
+
+    def write_design(self, design: Design) -> None:
+        write_bytes(self.file, _DesignFile(format=1, kind="sweep", design=design).model_dump_json(indent=1).encode())
+
+    def read_verdict(self, trial: str) -> Verdict | None:
+        file = self.path / "verdicts" / f"{trial}.json"
+        return _VerdictFile.parse(_read_json(file), file).verdict if file.exists() else None
+
+    def write_verdict(self, trial: str, verdict: Verdict) -> None:
+        file = self.path / "verdicts" / f"{trial}.json"
+        write_bytes(file, _VerdictFile(format=1, verdict=verdict).model_dump_json().encode())
+
+
+def find_sweeps(parent: Path) -> list[SweepFolder]:
+    return [SweepFolder(file.parent) for file in sorted(parent.glob("*/sweep.json"))]

@@ -1,0 +1,134 @@
+"""A real cluster of two nodes gives the results of local threads, bit for bit."""
+
+import json
+import socket
+import subprocess
+import sys
+import time
+from contextlib import suppress
+from pathlib import Path
+
+import psutil
+import pytest
+from clusters import cluster_of, free_port, listening, own_token
+from labs import until
+from run_folders import contents
+
+import snakelab
+
+pytest.importorskip("ray")
+
+SHORT_LEGS = "import snakelab.cli, snakelab.api.relay as relay; relay.LEG_SECONDS = 0.3; snakelab.cli.main()"
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with cluster_of(2) as running:
+        yield running
+
+
+def start(*arguments):
+    line = [sys.executable, "-c", SHORT_LEGS, *map(str, arguments), "--json"]
+    return psutil.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
+
+
+def finish(process):
+    out, err = process.communicate(timeout=240)
+    assert process.returncode == 0, err
+    return json.loads(out)
+
+
+def kill_a_worker(cluster, process):
+    def killed():
+        assert process.poll() is None, process.communicate()
+        for worker in cluster.busy_workers():
+            with suppress(psutil.NoSuchProcess):
+                worker.kill()
+                return True
+        return False
+
+    until(killed)
+
+
+def test_a_population_with_the_users_own_code_survives_a_killed_worker(cluster, root):
+    code = root / "docs/examples/mine.py"
+    changes = {"sense": "lookout", "trainer.fitness": "hungry", "trainer.population": 301}
+    settings = [f"--set={key}={value}" for key, value in changes.items()]
+    process = start(
+        "train", "rays", "--generations", 40, "--code", code, *settings, "--out", "run", "--ray", cluster.address
+    )
+    until(lambda: Path("run/metrics.jsonl").exists() or process.poll() is not None)
+    assert listening([process, *cluster.processes()]) == {"127.0.0.1"}
+    kill_a_worker(cluster, process)
+    finish(process)
+    snakelab.load_code(code)
+    assert contents("run") == contents(snakelab.train("rays", generations=40, set=changes))
+
+
+def test_a_mix_of_boards_with_shared_games(cluster):
+    finish(start("train", "universal", "--board", "4x4", "--generations", 2, "--out", "run", "--ray", cluster.address))
+    assert contents("run") == contents(snakelab.train("universal", board="4x4", generations=2))
+
+
+def test_evaluations(cluster):
+    agents = ["q-table", "perfect", "ppo-10x10"]
+    data = finish(
+        start("compare", *agents, "--board", "8x8", "--games", 101, "--record", "far.jsonl", "--ray", cluster.address)
+    )
+    here = snakelab.compare(agents, board="8x8", games=101, record="near.jsonl")
+    assert [each | {"seconds": 0} for each in data["reports"]] == [
+        json.loads(json.dumps(report.as_dict())) | {"seconds": 0} for report in here
+    ]
+    assert Path("far.jsonl").read_bytes() == Path("near.jsonl").read_bytes()
+
+
+def test_a_sweep_survives_a_killed_worker(cluster):
+    options = "--seeds", 2, "--steps", 600_000, "--board", "5x5", "--set", "keep=4", "--set", "validation.games=20"
+    Path("quick.toml").write_text('extends = "ppo"\nvalidation.every = 100_000')
+    process = start("sweep", "quick.toml", "compact", *options, "--out", "far", "--ray", cluster.address)
+    until(lambda: list(Path("far").glob("*/recipe.toml")) or process.poll() is not None)
+    kill_a_worker(cluster, process)
+    finish(process)
+    finish(start("sweep", "quick.toml", "compact", *options, "--out", "near"))
+    runs = [recipe.parent.name for recipe in Path("near").glob("*/recipe.toml")]
+    assert len(runs) == 4
+    for run in runs:
+        assert contents(Path("far", run)) == contents(Path("near", run))
+    assert Path("far/runs.csv").read_text() == Path("near/runs.csv").read_text()
+
+
+def test_a_wrong_token_is_named(cluster):
+    with own_token():
+        process = start("eval", "random", "--ray", cluster.address)
+    _, err = process.communicate(timeout=30)
+    assert (process.returncode, "token" in err.splitlines()[-1], "Traceback" in err) == (2, True, False), err
+
+
+def test_local_starts_a_cluster_on_loopback_and_takes_it_down():
+    with own_token():
+        process, hosts, seen = start("eval", "move-scorer", "--ray", "local"), set(), set()
+    while process.poll() is None:
+        with suppress(psutil.Error):
+            seen |= set(process.children(recursive=True))
+            hosts |= listening([process, *seen])
+        time.sleep(0.2)
+    assert finish(process)["mean_score"] == snakelab.evaluate("move-scorer").mean_score
+    assert hosts == {"127.0.0.1"}
+    until(lambda: not any(each.is_running() and each.status() != psutil.STATUS_ZOMBIE for each in seen), 20)
+
+
+def test_a_cluster_that_is_not_there():
+    with own_token(), socket.create_server(("127.0.0.1", 0)) as mute:
+        addresses = f"127.0.0.1:{free_port()}", f"127.0.0.1:{mute.getsockname()[1]}", "nowhere"
+        for address, cause in zip(addresses, ("No Ray cluster", "doesn't answer as", "not a Ray address"), strict=True):
+            process = start("train", "rays", "--ray", address)
+            _, err = process.communicate(timeout=30)
+            assert (process.returncode, cause in err, "Traceback" in err) == (2, True, False), err
+    assert not Path("runs").exists()
+
+
+def test_what_cannot_be_spread_says_so():
+    with pytest.raises(snakelab.InputError, match="can't be spread"):
+        snakelab.train("q-table", ray="local")
+    with pytest.raises(snakelab.InputError, match="plays in this process"):
+        snakelab.evaluate(lambda game: 0, ray="local")
