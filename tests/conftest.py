@@ -5,6 +5,7 @@ import shutil
 import sys
 from pathlib import Path
 from typing import NamedTuple
+from unittest import mock
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -15,6 +16,7 @@ import snakelab
 from snakelab.cli import main
 from snakelab.senses.catalogue import USERS_SENSES
 from snakelab.training.evolution.fitness import USERS_FITNESSES
+from snakelab.training.recipe import RECIPE_KINDS
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
@@ -27,7 +29,8 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture(autouse=True)
 def _clean_slate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    yield
+    with mock.patch.dict(RECIPE_KINDS):
+        yield
     USERS_SENSES.clear()
     USERS_FITNESSES.clear()
 

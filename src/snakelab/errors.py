@@ -14,6 +14,10 @@ class DamageError(InputError):
     """A file of ours is no longer as it was written."""
 
 
+class DivergenceError(InputError):
+    """A run's settings have driven its weights past all numbers."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> InputError:
     """The error for a name that isn't one of `known`, offering the nearest that is."""
     names = sorted(known)

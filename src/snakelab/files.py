@@ -1,5 +1,6 @@
 """Reading users' files within a size limit, and writing ours so that a crash leaves the old one whole."""
 
+import json
 import os
 import re
 import shlex
@@ -9,7 +10,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager, nullcontext, suppress
 from itertools import count
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO
 
 from filelock import FileLock, Timeout
 
@@ -43,6 +44,13 @@ def read_text(path: Path, limit: int = MAX_FILE_BYTES) -> str:
     return as_text(read_bytes(path, limit), path)
 
 
+def parse_json(text: str, source: object) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise InputError(f"{source} is cut off or is not JSON: {error}.") from error
+
+
 def require_new(path: Path) -> None:
     if path.exists():
         raise InputError(f"{path} already exists. Choose another name, or delete it first.")
@@ -68,13 +76,17 @@ def writing_to(path: Path) -> Iterator[None]:
         raise InputError(f"Can't write {path}: {error.strerror}.") from error
 
 
+def _draft_of(path: Path) -> Path:
+    return path.parent / f".{path.name}.part"
+
+
 @contextmanager
 def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
     """A file that takes the place of `path` only once it is complete.
 
     `durable` also waits for the disk, so that the file survives a power cut.
     """
-    draft = path.parent / f".{path.name}.part"
+    draft = _draft_of(path)
     with writing_to(path):
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
@@ -103,6 +115,14 @@ def _sync(folder: Path) -> None:
 def write_bytes(path: Path, data: bytes, *, durable: bool = True) -> None:
     with replacing(path, durable=durable) as file:
         file.write(data)
+
+
+def require_vacant(folder: Path, *leftovers: Path) -> None:
+    """It is empty, but for what a writer of ours may have left on its way to these files."""
+    ours = {LOCK, *(name for file in leftovers for name in (file.name, _draft_of(file).name))}
+    with writing_to(folder):
+        if not {entry.name for entry in folder.iterdir()} <= (ours if (folder / LOCK).exists() else set()):
+            raise InputError(f"{folder} is not empty. Choose another --out.")
 
 
 def new_folder(path: Path | None, parent: Path = Path(), name: str = "") -> Path:

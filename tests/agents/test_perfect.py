@@ -196,3 +196,11 @@ def test_a_promise_made_after_taking_over_is_kept():
 def test_cycle_says_why_it_cannot_play_a_map():
     with pytest.raises(InputError, match=r"cycle can't play.*obstacles"):
         snakelab.evaluate("cycle", set={"board.obstacles": [5]})
+
+
+def test_it_takes_over_a_starving_snake_in_time():
+    game = Game("10x10", seed=0).arrange([(5, 5)], food=(4, 5))
+    for step in range(398):
+        game.step(1 + 2 * (step % 2))
+    game.step(PERFECT.act(game))
+    assert game.score == 1

@@ -175,7 +175,9 @@ def test_without_webgl_it_is_flat_and_the_explanation_shows_once(lab, new_page):
     expect(page.get_by_text("This browser has no WebGL")).to_be_visible()
     press_and_wait(page, "w")
     page.get_by_role("combobox", name="Player").click()
-    expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(["You", "greedy", "random"])
+    expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
+        ["You", "cycle", "greedy", "perfect", "random", "universal"]
+    )
 
 
 def test_training_and_racing_work_above_two_dimensions(lab, new_page):

@@ -170,3 +170,26 @@ def test_a_race_can_be_scrubbed_saved_taken_over_and_reopened(lab, new_page):
         0,
         1,
     )
+
+
+def test_the_solvers_plan_is_drawn_and_a_missing_promise_is_shown(lab, new_page):
+    page = new_page(lab.url + "?agent=perfect&board=8x8&seed=1")
+    expect(page.get_by_text("Violet marks its route")).to_be_visible()
+    expect(page.get_by_role("note")).to_have_count(0)
+    page.keyboard.press("p")
+    press_and_wait(page, ".")
+    snakelab.load("perfect").advance(game := Game("8x8", seed=1), number(page, "Moves"))
+    route = snakelab.load("perfect").plan(game).route
+    while len(route) < 3:
+        press_and_wait(page, ".")
+        game.step(snakelab.load("perfect").act(game))
+        route = snakelab.load("perfect").plan(game).route
+
+    def colour_of_the_route():
+        picture = Image.open(io.BytesIO(page.locator(".board").screenshot())).convert("RGB")
+        unit, (row, column) = min(picture.size) / 8, divmod(route[1], 8)
+        return picture.getpixel((picture.width / 2 + (column - 3.5) * unit, picture.height / 2 + (row - 3.5) * unit))
+
+    until(lambda: colour_of_the_route() == (124, 92, 240), 20)
+    page = new_page(lab.url + "?agent=perfect&board=5x5&rules=strict")
+    expect(page.get_by_role("note")).to_contain_text("can't promise a win")

@@ -127,3 +127,20 @@ def test_agents_are_loaded_by_pasting_choosing_and_dropping(lab, new_page, small
     expect(page.get_by_role("alert")).to_contain_text("Loaded b.json")
     page.get_by_role("link", name="Watch it play").click()
     expect(page.get_by_role("img", name="The 30x30 board")).to_be_visible()
+
+
+def test_a_sweep_from_a_terminal_is_shown_with_its_runs(lab, new_page):
+    options = {"seeds": 2, "generations": 3, "games": 10, "agents": ["greedy"], "boards": ["6x6"]}
+    best, other = snakelab.sweep(["move-scorer"], out=lab.runs / "trial", **options).results.rankings[0].standings
+    page = new_page(lab.url + "?page=runs")
+    page.get_by_role("link", name="trial", exact=True).click()
+    expect(page.get_by_role("row").nth(1)).to_contain_text(f"{best.mean_score:.2f}")
+    expect(page.get_by_role("row").nth(2)).to_contain_text(f"± {other.interval[1] - other.mean_score:.2f}")
+    expect(page.get_by_role("img", name="Learning curves on 6x6")).to_be_visible()
+    with page.expect_download() as download:
+        page.get_by_role("link", name="Download CSV").click()
+    assert download.value.path().read_bytes() == (lab.runs / "trial/table.csv").read_bytes()
+    page.get_by_title("1-move-scorer-seed1").click()
+    expect(page.get_by_text("trial/1-move-scorer-seed1").first).to_be_visible()
+    for name in ("trial/../trial/1-move-scorer-seed1", "/1-move-scorer-seed1", "trial/..", "../trial"):
+        assert lab.get("run", name=name)["state"] == "broken"

@@ -11,7 +11,14 @@ STORED = Path(__file__).parents[1] / "stored" / "format-1"
 
 
 @pytest.mark.parametrize(
-    ("name", "more"), [("genetic", {"generations": 3}), ("q-learning", {"episodes": 50}), ("ppo", {"steps": 32})]
+    ("name", "more"),
+    [
+        ("genetic", {"generations": 3}),
+        ("q-learning", {"episodes": 50}),
+        ("ppo", {"steps": 32}),
+        ("ppo-muon", {"steps": 32}),
+        ("cma", {"generations": 3}),
+    ],
 )
 def test_a_stored_run_opens_and_goes_on(name, more):
     run = snakelab.open_run(shutil.copytree(STORED / name, name))
@@ -25,3 +32,10 @@ def test_a_stored_game_replays():
     record = snakelab.read_record(STORED / "game.jsonl")
     *_, game = record.replay()
     assert (game.score, game.steps) == (record.score, len(record.moves))
+
+
+def test_a_stored_sweep_opens_and_goes_on():
+    sweep = snakelab.open_sweep(shutil.copytree(STORED / "sweep", "sweep"))
+    before = sweep.results
+    min(sweep.path.glob("verdicts/*seed*")).unlink()
+    assert snakelab.resume_sweep(sweep).results == before

@@ -197,3 +197,19 @@ def test_insights_show_the_agents_real_numbers(lab, name):
 )
 def test_sensible_moves(state, moves):
     assert sensible_moves(state) == moves
+
+
+def test_winding_back_and_forth_leaves_the_solver_its_plan(lab):
+    *_, whole = snakelab.load("perfect").play(Game("8x8", seed=3))
+    with lab.table() as table:
+        table.send("speed", speed=0)
+        table.ask("open", "scene", players=["perfect"], board="8x8", seed=3)
+        for step in range(1, 300):
+            table.ask("step", "tick")
+            table.send("ack")
+            if step % 25 == 0:
+                table.ask("seek", "scene", step=step - 9)
+                table.ask("seek", "scene", step=step)
+        table.send("pause", paused=False)
+        table.play_out()
+        assert (table.frames[0]["ending"], table.frames[0]["step"]) == ("won", whole.steps)

@@ -51,3 +51,9 @@ def test_fill_is_the_same_scale_on_every_board():
         scores = np.array([0.0, cells - 3, cells - 2, cells - 1])
         values = BUILT_IN["fill"](scores, scores, cells - 1)
         assert values[0] == 0 < values[1] < values[2] < 0.98 < values[3] <= 1
+
+
+def test_a_large_population_keeps_every_variance_positive():
+    changes = {"trainer.kind": "cma", "trainer.population": 1000, "trainer.games": 1}
+    run = snakelab.train("move-scorer", board="6x6", generations=12, set=changes)
+    assert run.folder.read_checkpoint().tensors["_C"].min() > 0

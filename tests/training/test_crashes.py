@@ -24,10 +24,6 @@ TRAINERS = {
 }
 
 
-def champion(run):
-    return run.folder.best.read_bytes(), [row["validation_score"] for row in run.metrics]
-
-
 @pytest.mark.parametrize("kind", TRAINERS)
 def test_a_killed_run_goes_on_to_the_same_champion(kind):
     recipe, steps, changes = TRAINERS[kind]
@@ -40,7 +36,7 @@ def test_a_killed_run_goes_on_to_the_same_champion(kind):
         for run, _ in crash_again_and_again(arguments, Path("run"), 3, longest, 0.01)
     ]
     assert set(killed) == {True}
-    assert champion(snakelab.resume("run")) == champion(whole)
+    assert contents(snakelab.resume("run")) == contents(whole)
 
 
 @pytest.mark.parametrize("kind", TRAINERS)
@@ -61,7 +57,7 @@ def test_a_long_round_is_saved_on_the_way(kind, monkeypatch):
         snakelab.train(recipe, out="run", **options)
     monkeypatch.setattr(loop, "CHECKPOINT_SECONDS", 10)
     assert snakelab.open_run("run").ledger.into_round
-    assert champion(snakelab.resume("run")) == champion(whole)
+    assert contents(snakelab.resume("run")) == contents(whole)
 
 
 def test_a_run_killed_before_its_recipe_was_written_can_start_again():

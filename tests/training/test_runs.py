@@ -225,3 +225,9 @@ def test_an_edited_board_is_refused():
     run.folder.recipe.write_text(run.folder.recipe.read_text().replace("wrap = false", "wrap = true"))
     with pytest.raises(InputError, match="have changed"):
         snakelab.resume(run, generations=2)
+
+
+def test_validation_can_have_a_step_limit_of_its_own():
+    run = snakelab.train("compact", generations=1, start_from="compact", set=SMALL | {"validation.max_steps": 10})
+    assert run.metrics[0]["validation_score"] < 3 < run.metrics[0]["max_score"]
+    assert run.champion.world.rules.max_steps == 0

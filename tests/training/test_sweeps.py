@@ -1,4 +1,5 @@
 import csv
+import time
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +9,9 @@ from scipy import stats
 
 import snakelab
 from snakelab import InputError
+from snakelab.errors import DivergenceError
 from snakelab.settings import parse_grid
+from snakelab.training.q_learning.trainer import QTrainer
 
 OPTIONS = {"seeds": 3, "grid": {"trainer.population": [8, 30]}, "steps": 20_000, "games": 50, "boards": ["6x6"]}
 
@@ -32,8 +35,9 @@ def test_the_table_agrees_with_its_runs_and_with_scipy():
     assert small.interval == pytest.approx(tuple(stats.ttest_1samp(scores[0], 0).confidence_interval()))
     welch = stats.ttest_ind(scores[1], scores[0], equal_var=False)
     assert large.difference_interval == pytest.approx(tuple(welch.confidence_interval()))
-    assert greedy.mean_score == snakelab.evaluate("greedy", board="6x6", rules="move-scorer", games=50).mean_score
-    gaps = stats.ttest_1samp(greedy.mean_score - np.array(scores[0]), 0).confidence_interval()
+    report = snakelab.evaluate("greedy", board="6x6", rules="move-scorer", games=50)
+    assert greedy.mean_score == report.mean_score
+    gaps = stats.ttest_ind(report.scores, scores[0], equal_var=False).confidence_interval()
     assert (greedy.interval, greedy.difference_interval) == (None, pytest.approx(tuple(gaps)))
     assert (small.finding, greedy.finding) == ("baseline", "better")
     assert small.band.low[-1] < small.band.mean[-1] < small.band.high[-1]
@@ -109,6 +113,8 @@ def test_a_recipes_name_stays_text():
         ("compact --grid seed=1,2", "same seeds and budget"),
         ("compact --grid trainer.population", "KEY=A,B,C"),
         ("compact --grid trainer.population=", "needs a list of values"),
+        ("compact --grid trainer.fitness=score,scroe", "Did you mean 'score'"),
+        ("compact --set start_from=rays-tuned", "needs the sense"),
         ("compact compact", "Two rows"),
         ("compact --baseline compac", "Did you mean 'compact'"),
         ("compact --agent ppo-3^6", "can't play on 10x10"),
@@ -126,3 +132,28 @@ def test_a_grid_as_people_type_it():
         "a": [1, 2.5, "x", True],
         "b": [[8], [16, 16]],
     }
+
+
+def test_two_maps_are_ranked_apart():
+    grid = {"board.obstacles": np.array([[0, 1], [14, 20]])}
+    sweep = snakelab.sweep(["move-scorer"], seeds=1, generations=1, boards=["6x6"], grid=grid)
+    assert [(ranking.world[-5:], len(ranking.standings)) for ranking in sweep.results.rankings] == [
+        ("map 1", 1),
+        ("map 2", 1),
+    ]
+
+
+def test_a_run_that_diverges_is_marked_and_the_sweep_goes_on(cli, monkeypatch):
+    def diverge(trainer, *arguments):
+        raise DivergenceError("Training has diverged.")
+
+    monkeypatch.setattr(QTrainer, "advance", diverge)
+    result = cli("sweep", "q-table", "move-scorer", "--seeds", 2, "--steps", 2000, "--games", 5)
+    assert (result.status, result.out.count("diverged"), "2 diverged" in " ".join(result.out.split())) == (0, 1, True)
+
+
+def test_compiling_is_not_charged_to_a_budget_in_time(monkeypatch):
+    clock, real = [0], time.monotonic
+    monkeypatch.setattr(time, "monotonic", lambda: real() + clock[0])
+    monkeypatch.setattr(QTrainer, "warm_up", lambda trainer: clock.__setitem__(0, 1000))
+    assert (snakelab.train("q-table", episodes=50).seconds < 500, clock) == (True, [1000])

@@ -262,7 +262,6 @@ export interface SweepInfo {
   training: boolean;
 }
 export interface Results {
-  games: number;
   seeds: number;
   finished: number;
   trials: number;
@@ -273,6 +272,7 @@ export interface Results {
  */
 export interface Ranking {
   world: string;
+  games: number;
   standings: Standing[];
 }
 export interface Standing {
@@ -282,6 +282,7 @@ export interface Standing {
   scores: {
     [k: string]: number;
   };
+  diverged: number;
   mean_score: number;
   interval: [number, number] | null;
   difference: number | null;

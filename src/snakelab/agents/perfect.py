@@ -28,13 +28,14 @@ from snakelab.game.streets import streets
 from snakelab.game.world import World
 from snakelab.jit import compiled, record_dtype, scratch
 
-_UNDERSTUDY = "greedy"
+_UNDERSTUDY = "universal"
 
 
 class Course:
     proven: int  # 1 while the invariant holds
     left: int  # moves of the route after the chosen one; with none, it follows the cycle
     retry: int  # the hunger at which it next looks for a quicker route
+    since: int  # the step at which it took over
     action: int  # the latest choice
     clock: int  # of the position that it was for
     target: int  # the cell that it leads to
@@ -76,7 +77,7 @@ class Perfect(NamedTuple):
         for place in range(len(self.cycle)):
             self.cycle[place] = self.track.tour[place]
         course.proven = game.snake.length == 1 and self.cycle[self.track.places[0]] != NONE
-        course.left = course.retry = 0
+        course.left, course.retry, course.since = 0, 0, game.snake.steps
 
     def next_action(self, game: Position) -> int:
         course, snake = self.course[0], game.snake
@@ -98,7 +99,9 @@ class Perfect(NamedTuple):
         places = len(self.track.places)
         if snake.length >= places:
             return
-        routes.prepare(game, places - snake.hunger * course.proven)
+        rules, waited = game.rules, min(snake.hunger, snake.steps - course.since)
+        starving = rules.starve_steps + rules.starve_per_length * snake.length - snake.hunger
+        routes.prepare(game, min(places - waited * course.proven, starving))
         soonest = 0
         for _ in range(self.searches):
             if soonest != NONE and not routes.aim(game, soonest):

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
-from snakelab.agents.catalogue import built_in_names
+from snakelab.api.design import Grid, from_anywhere, plan_entries, require_distinct
 from snakelab.api.evaluation import MAX_GAMES, affordable_games, evaluate
 from snakelab.api.loading import load
 from snakelab.api.relay import train_on_cluster
-from snakelab.api.training import BudgetOptions, open_run, take_budget, train_or_resume
+from snakelab.api.training import BudgetOptions, Run, begun, diverges, take_budget
 from snakelab.arena.cluster import connected
 from snakelab.errors import InputError, require_known, require_range, unknown
-from snakelab.files import PathLike, new_folder, quoted, sole_writer, write_bytes
+from snakelab.files import PathLike, new_folder, quoted, require_vacant, sole_writer, write_bytes
 from snakelab.game.streams import MAX_SEED
 from snakelab.game.world import BoardLike, PlayOptions
 from snakelab.runs.folder import DEFAULT_PARENT, RunFolder
 from snakelab.runs.standings import Results, results_of
 from snakelab.runs.sweep import MAX_RUNS, Design, Entry, SweepFolder, Verdict
-from snakelab.training.design import Grid, plan_entries, require_distinct
 from snakelab.training.recipe import complete, find_draft
 from snakelab.training.trainer import Recipe
 
@@ -93,11 +92,10 @@ def sweep(
     labels = {entry.label for entry in entries}
     if baseline is not None and baseline not in labels:
         raise unknown("baseline", baseline, labels)
-    games = min(affordable_games(entry.board) for entry in entries) if games is None else games
-    require_range("The number of games", games, 1, MAX_GAMES)
-    design = Design(
-        entries=entries, seeds=[*range(seed, seed + seeds)], games=games, baseline=baseline or entries[0].label
-    )
+    if games is not None:
+        require_range("The number of games", games, 1, MAX_GAMES)
+    entries = [entry.model_copy(update={"games": games or affordable_games(entry.board)}) for entry in entries]
+    design = Design(entries=entries, seeds=[*range(seed, seed + seeds)], baseline=baseline or entries[0].label)
     with connected(ray):
         folder = SweepFolder(new_folder(None if out is None else Path(out), DEFAULT_PARENT, "sweep"))
         _require_room(folder, design)
@@ -112,16 +110,15 @@ def _fixed_entries(agents: Sequence[PathLike], trained: Sequence[Entry]) -> list
     for world in dict.fromkeys(entry.world for entry in trained):
         for source in [os.fspath(agent) for agent in agents]:
             load(source).player(world.board)
-            whole = os.path.abspath(source) if source not in built_in_names() and os.path.exists(source) else source  # noqa: PTH100, PTH110
             taken = any(entry.label == source for entry in trained)
             label = f"agent {source}" if taken else source
-            entries.append(Entry(label=label, board=world.board, rules=world.rules, agent=whole))
+            entries.append(Entry(label=label, board=world.board, rules=world.rules, agent=from_anywhere(source)))
     return entries
 
 
 def _require_room(folder: SweepFolder, design: Design) -> None:
     if not folder.file.exists():
-        RunFolder(folder.path).require_empty()
+        require_vacant(folder.path, folder.file)
     elif folder.read_design() != design:
         raise InputError(
             f"{folder.path} holds another sweep. Choose another --out, or go on with: {_how_to_resume(folder)}"
@@ -151,13 +148,8 @@ def resume_sweep(
             trial: (design.entries[index], seed) for _, index, trial, seed in trials if not folder.read_verdict(trial)
         }
         try:
-            for done, trial in enumerate(_as_ready(folder, left, workers, ray), 1):
-                entry = left[trial][0]
-                run = None if entry.agent else open_run(folder.run(trial).path)
-                report = evaluate(
-                    run or str(entry.agent), games=design.games, board=entry.board, rules=entry.rules, workers=workers
-                )
-                verdict = Verdict.of(report, run.metrics if run else [])
+            for done, (trial, diverged) in enumerate(_as_ready(folder, left, workers, ray), 1):
+                verdict = _judge(left[trial][0], folder.run(trial), diverged, workers)
                 folder.write_verdict(trial, verdict)
                 if watcher:
                     watcher(trial, verdict, len(left) - done)
@@ -170,19 +162,30 @@ def resume_sweep(
     return Sweep(folder)
 
 
+def _judge(entry: Entry, folder: RunFolder, diverged: bool, workers: int | None) -> Verdict:
+    """A run that diverged is judged by the champion that it had by then, or else by a network of zeros."""
+    run = Run(folder)
+    agent = entry.agent or (run.champion if folder.best.exists() else run.recipe.blank_agent())
+    report = evaluate(agent, games=entry.games, board=entry.board, rules=entry.rules, workers=workers)
+    return Verdict.of(report, run.metrics, diverged)
+
+
+def _laid_out(folder: RunFolder, recipe: Recipe) -> RunFolder:
+    if not folder.recipe.exists():
+        with begun(recipe) as training, RunFolder.create(folder.path, recipe.name).writing():
+            training.lay_out(folder)
+    return folder
+
+
 def _as_ready(
     folder: SweepFolder, left: dict[str, tuple[Entry, int | None]], workers: int | None, ray: str | None
-) -> Iterator[str]:
-    """Each trial once it can be judged: a fixed agent at once, and a run when it has trained."""
-    runs: dict[RunFolder, Recipe] = {}
-    for trial, (entry, seed) in left.items():
-        if entry.recipe is None:
-            yield trial
-        else:
-            runs[folder.run(trial)] = complete(entry.recipe | {"seed": seed})
-    if ray is not None:
-        yield from (run.path.name for run in train_on_cluster(runs))
-        return
-    for run, recipe in runs.items():
-        train_or_resume(recipe, run.path, workers=workers)
-        yield run.path.name
+) -> Iterator[tuple[str, bool]]:
+    """Each trial once it can be judged: a fixed agent at once, and a run when it has trained or diverged."""
+    yield from ((trial, False) for trial, (entry, _) in left.items() if not entry.recipe)
+    runs = (
+        _laid_out(folder.run(trial), complete(entry.recipe | {"seed": seed}))
+        for trial, (entry, seed) in left.items()
+        if entry.recipe
+    )
+    ended = ((run, diverges(run.path, workers)) for run in runs) if ray is None else train_on_cluster(runs)
+    yield from ((run.path.name, diverged) for run, diverged in ended)

@@ -1,25 +1,24 @@
 """Starting and resuming runs."""
 
 import os
-from contextlib import AbstractContextManager
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
 from snakelab.agents.agent import Agent
 from snakelab.api.loading import AgentLike, load, load_population
-from snakelab.arena.arena import Arena
 from snakelab.arena.spread import open_arena
-from snakelab.errors import InputError, require_known
+from snakelab.errors import DivergenceError, InputError, require_known
 from snakelab.files import PathLike
-from snakelab.formats.population import Population
 from snakelab.game.world import WorldOptions
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
 from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.live import Pace
 from snakelab.training.loop import Ledger, Training, Watcher
-from snakelab.training.recipe import complete, find_draft, find_recipe
+from snakelab.training.recipe import Draft, complete, find_draft, find_recipe
 from snakelab.training.trainer import Recipe
 
 
@@ -87,6 +86,12 @@ def take_budget(options: dict[str, Any]) -> Budget:
     return Budget.parse(given, prefix="budget")
 
 
+def complete_from(draft: Draft, start_from: AgentLike | None = None, **options: Unpack[WorldOptions]) -> Recipe:
+    """`complete`, given any agent that the run starts from."""
+    start = start_from or str((options.get("set") or {}).get("start_from") or draft.get("start_from", ""))
+    return complete(draft, load(start) if start else None, **options)
+
+
 def prepare(
     recipe: PathLike | Recipe,
     *,
@@ -103,8 +108,7 @@ def prepare(
     named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
     rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
-    start = start_from or str(rest["set"].get("start_from") or draft.get("start_from", ""))
-    found = complete(draft, load(start) if start else None, **rest)
+    found = complete_from(draft, start_from, **rest)
     return found.model_copy(update={"budget": found.budget.but(budget)})
 
 
@@ -128,33 +132,9 @@ def train(
     to go on.
     """
     recipe = prepare(recipe, seed=seed, start_from=start_from, tensorboard=tensorboard, **options)
-    if isinstance(start_from, Agent):  # The recipe can't name it, so it must not claim a start from nothing.
+    if isinstance(start_from, Agent):  # The recipe can't name it, and must not claim a start from nothing.
         recipe = recipe.model_copy(update={"start_from": f"an agent called {start_from.name}"})
-    start_from = start_from or recipe.start_from
-    return _start(recipe, load_population(start_from) if start_from else None, out, workers, ray, watcher, pace)
-
-
-def _arena_for(recipe: Recipe, blank: Agent, workers: int | None, ray: str | None) -> AbstractContextManager[Arena]:
-    if ray is not None and not isinstance(recipe, EvolutionRecipe):
-        raise InputError(
-            f"One {recipe.kind} run can't be spread over machines. Ray takes populations, sweeps and evaluations."
-        )
-    return open_arena(blank, recipe.world, workers, ray)
-
-
-def _start(
-    recipe: Recipe,
-    start: Population | None,
-    out: PathLike | None,
-    workers: int | None,
-    ray: str | None,
-    watcher: Watcher | None,
-    pace: Pace | None,
-) -> Run:
-    blank = recipe.blank_agent()
-    with _arena_for(recipe, blank, workers, ray) as arena:
-        training = Training(recipe, blank, arena)
-        training.begin(start)
+    with begun(recipe, start_from, workers, ray) as training:
         folder = RunFolder.create(None if out is None else Path(out), recipe.name)
         with folder.writing():
             folder.require_empty()
@@ -162,14 +142,27 @@ def _start(
     return Run(folder)
 
 
-def train_or_resume(
-    recipe: Recipe, path: Path, *, workers: int | None, watcher: Watcher | None = None, start: Population | None = None
-) -> Run:
-    """Bring the run at `path` to its end, whether or not it has begun. `start` stands in for the recipe's file."""
-    if RunFolder(path).recipe.exists():
-        return resume(path, workers=workers, watcher=watcher)
-    start = start or (load_population(recipe.start_from) if recipe.start_from else None)
-    return _start(recipe, start, path, workers, None, watcher, None)
+@contextmanager
+def _training(recipe: Recipe, workers: int | None, ray: str | None) -> Iterator[Training]:
+    if ray is not None and not isinstance(recipe, EvolutionRecipe):
+        raise InputError(
+            f"One {recipe.kind} run can't be spread over machines. Ray takes populations, sweeps and evaluations."
+        )
+    blank = recipe.blank_agent()
+    with open_arena(blank, recipe.world, workers, ray) as arena:
+        yield Training(recipe, blank, arena)
+
+
+@contextmanager
+def begun(
+    recipe: Recipe, start_from: AgentLike | None = None, workers: int | None = 1, ray: str | None = None
+) -> Iterator[Training]:
+    """A run at its very start, with no folder yet. Whatever is wrong with its recipe has been said by then."""
+    start_from = start_from or recipe.start_from
+    start = load_population(start_from) if start_from else None
+    with _training(recipe, workers, ray) as training:
+        training.begin(start)
+        yield training
 
 
 def resume(
@@ -187,9 +180,16 @@ def resume(
     run = open_run(path)
     with run.folder.writing():
         recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})
-        blank = recipe.blank_agent()
-        with _arena_for(recipe, blank, workers, ray) as arena:
-            training = Training(recipe, blank, arena)
+        with _training(recipe, workers, ray) as training:
             training.restore(run.folder, take_budget(dict(budget)))
             training.run(run.folder, watcher, pace)
     return run
+
+
+def diverges(path: Path, workers: int | None, pace: Pace | None = None) -> bool:
+    """Resume a run. Among many settings, diverging is a result and not a mistake."""
+    try:
+        resume(path, workers=workers, pace=pace)
+    except DivergenceError:
+        return True
+    return False

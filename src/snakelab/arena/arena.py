@@ -18,7 +18,7 @@ from snakelab.senses.custom import blaming_users_sense
 
 MAX_WORKERS = 256
 _NO_TRACE = Trace(np.empty(0, np.int64), np.empty(0, np.int64), np.empty(0, np.uint8))
-POLL_SECONDS = 0.1
+_POLL_SECONDS = 0.1
 
 Progress = Callable[[int], None]
 """Is told from time to time how many games are finished."""
@@ -106,7 +106,7 @@ class Arena:
         """
         unfinished = {self._pool.submit(kernel, *arguments) for arguments in calls}
         while unfinished:
-            finished, unfinished = wait(unfinished, POLL_SECONDS, FIRST_EXCEPTION)
+            finished, unfinished = wait(unfinished, _POLL_SECONDS, FIRST_EXCEPTION)
             with blaming_users_sense(self.agent.sense):
                 for future in finished:
                     future.result()

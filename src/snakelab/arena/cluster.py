@@ -17,6 +17,7 @@ from snakelab.jit import source_digest
 
 LOCAL = "local"
 _CONNECT_SECONDS = 12
+_POLL_SECONDS = 1
 _RETRIES = 20  # of a task whose worker dies
 
 
@@ -92,7 +93,7 @@ def cores() -> int:
 
 
 def _checked(digest: str, function: Callable[..., Any], *arguments: Any) -> Any:
-    if digest != source_digest():
+    if digest != source_digest("**/*.py", "**/*.toml"):
         raise InputError(
             f"The node {socket.gethostname()} has another version of snakelab or of Numba. Install the same."
         )
@@ -107,20 +108,28 @@ def _remote() -> Any:
 
 
 def submit(function: Callable[..., Any], *arguments: Any) -> Any:
-    """Start a plain function of this package on one core. Returns a handle for `finished`."""
-    return _remote().remote(source_digest(), function, *arguments)
+    """Start a plain function of this package on one core. Returns a handle for `result`."""
+    return _remote().remote(source_digest("**/*.py", "**/*.toml"), function, *arguments)
 
 
-def finished(tasks: list[Any], seconds: float) -> dict[Any, Any]:
-    """The result of a task that ends within that time, under its handle; or nothing."""
+def first_done(tasks: list[Any]) -> Any:
+    """Wait for one of the tasks to end."""
+    import ray
+
+    while not (done := ray.wait(tasks, timeout=_POLL_SECONDS)[0]):
+        cores()  # With no node left to work on, it would wait for ever.
+    return done[0]
+
+
+def result(task: Any) -> Any:
     import ray
 
     try:
-        return {task: ray.get(task) for task in ray.wait(tasks, timeout=seconds)[0]}
+        return ray.get(task)
     except ray.exceptions.RayError as error:
         cause = getattr(error, "cause", error)
         if isinstance(cause, InputError):
-            raise InputError(str(cause)) from None
+            raise cause from None
         last_line = str(cause).strip().splitlines()[-1][:300]
         raise InputError(f"The Ray cluster failed: {last_line} Each node needs this same snakelab.") from error
 

@@ -23,14 +23,14 @@ def mean_interval(values: np.ndarray) -> Interval | None:
     return float(values.mean() - margin), float(values.mean() + margin)
 
 
-def difference_interval(difference: float, samples: Sequence[np.ndarray]) -> Interval | None:
-    """Welch's 95% interval for a difference, given the samples whose means make it uncertain: one, or both."""
-    if not samples or min(map(len, samples)) < 2:
+def difference_interval(difference: float, doubts: Sequence[tuple[float, int]]) -> Interval | None:
+    """Welch's 95% interval for a difference of means, from each one's variance and degrees of freedom."""
+    variances, freedoms = np.array(doubts).T
+    if not freedoms.all():
         return None
-    variances = np.array([sample.var(ddof=1) / len(sample) for sample in samples])
     if not variances.any():
         return difference, difference
-    freedom = variances.sum() ** 2 / (variances**2 / [len(sample) - 1 for sample in samples]).sum()
+    freedom = variances.sum() ** 2 / (variances**2 / freedoms).sum()
     margin = float(stdtrit(freedom, 0.975) * math.sqrt(variances.sum()))
     return difference - margin, difference + margin
 

@@ -11,7 +11,7 @@ import numpy as np
 from snakelab.agents.agent import Agent
 from snakelab.agents.network import Network
 from snakelab.arena import cluster
-from snakelab.arena.arena import POLL_SECONDS, Arena, Contest, Progress
+from snakelab.arena.arena import Arena, Contest, Progress
 from snakelab.arena.loop import Outcomes, Trace, new_outcomes
 from snakelab.game.world import World
 from snakelab.senses.custom import mark_again, marked
@@ -59,10 +59,10 @@ class SpreadArena(Arena):
             for jobs, share in _shares(contest, _SHARES_PER_CORE * cluster.cores()):
                 tasks[cluster.submit(_play_share, self._players, share)] = jobs
             while tasks:
-                for task, played in cluster.finished(list(tasks), POLL_SECONDS).items():
-                    jobs = tasks.pop(task)
-                    for column, part in zip(outcomes, played, strict=True):
-                        column[jobs] = part
+                task = cluster.first_done(list(tasks))
+                jobs = tasks.pop(task)
+                for column, part in zip(outcomes, cluster.result(task), strict=True):
+                    column[jobs] = part
                 if progress:
                     progress(int(np.count_nonzero(outcomes.endings)))
         finally:
@@ -71,10 +71,8 @@ class SpreadArena(Arena):
 
     def warm_up(self) -> None:
         idle = Contest(self.world, self.agent.decider.genes[None], 0, 0, 0, False)
-        tasks = [cluster.submit(_play_share, self._players, idle) for _ in range(cluster.cores())]
-        while tasks:
-            done = cluster.finished(tasks, POLL_SECONDS)
-            tasks = [task for task in tasks if task not in done]
+        for task in [cluster.submit(_play_share, self._players, idle) for _ in range(cluster.cores())]:
+            cluster.result(cluster.first_done([task]))
 
 
 @contextmanager

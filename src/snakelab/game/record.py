@@ -1,16 +1,15 @@
 """Recorded games: JSON Lines, a game a line, replayable without the agent or the random stream."""
 
-import json
 import re
 from collections.abc import Iterator
 from itertools import islice
 from pathlib import Path
-from typing import Any, Literal
+from typing import Literal
 
 from pydantic import Field
 
 from snakelab.errors import InputError, require_range
-from snakelab.files import MAX_FILE_BYTES, PathLike, as_text
+from snakelab.files import MAX_FILE_BYTES, PathLike, as_text, parse_json
 from snakelab.game.board import Board
 from snakelab.game.match import Match
 from snakelab.game.rules import Rules
@@ -71,11 +70,8 @@ def read_record(path: PathLike, index: int = 0) -> Record:
         with path.open("rb") as file:
             lines = (as_text(line, path) for line in iter(lambda: file.readline(MAX_FILE_BYTES), b""))
             line = next(islice(filter(str.strip, lines), index, None), None)
-        if line is None:
-            raise InputError(f"{path} has no game {index}. Games are counted from 0.")
-        data: Any = json.loads(line)
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
-    except (json.JSONDecodeError, RecursionError) as error:
-        raise InputError(f"{source} is cut off or is not JSON: {error}.") from error
-    return Record.parse(data, source)
+    if line is None:
+        raise InputError(f"{path} has no game {index}. Games are counted from 0.")
+    return Record.parse(parse_json(line, source), source)

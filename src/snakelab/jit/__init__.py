@@ -32,17 +32,18 @@ Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
-_KERNEL_SOURCES = ("jit", "game", "senses", "agents", "arena", "envs", "training/*")
+# Numba checks only a kernel's own file, so the cache's name covers everything that a kernel may call.
+_KERNEL_SOURCES = [f"{name}/**/*.py" for name in ("jit", "game", "senses", "agents", "arena", "envs", "training/*")]
 _CACHE_LINE = 128
 
 
 @cache
-def source_digest() -> str:
-    """Of everything that a kernel may call. It names the cache, since Numba checks only a kernel's own file."""
+def source_digest(*patterns: str) -> str:
+    """Of Numba's version and the package's files that match."""
     digest = hashlib.sha256(numba.__version__.encode())
-    for pattern in _KERNEL_SOURCES:
-        for source in sorted(Path(__file__).parents[1].glob(f"{pattern}/**/*.py")):
-            digest.update(source.read_bytes())
+    for pattern in patterns:
+        for source in sorted(Path(__file__).parents[1].glob(pattern)):
+            digest.update(source.read_bytes().replace(b"\r\n", b"\n"))
     return digest.hexdigest()[:16]
 
 
@@ -66,7 +67,7 @@ def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     users_folder = numba.config.CACHE_DIR
-    numba.config.CACHE_DIR = str(Path(users_folder or user_cache_path("snakelab")) / source_digest())
+    numba.config.CACHE_DIR = str(Path(users_folder or user_cache_path("snakelab")) / source_digest(*_KERNEL_SOURCES))
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
         dispatcher._cache = _Cache(function)
     numba.config.CACHE_DIR = users_folder

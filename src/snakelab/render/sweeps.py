@@ -34,18 +34,26 @@ def sweep_view(results: Results) -> RenderableType:
             table.add_column(heading, justify="right", no_wrap=True)
         for row in ranking.standings:
             table.add_row(
-                Text.assemble(row.label, (f" (assist: {row.assist})", "dim")),
+                Text.assemble(
+                    row.label,
+                    (f" (assist: {row.assist})", "dim"),
+                    (f" {row.diverged} diverged" * bool(row.diverged), "red"),
+                ),
                 _with_margin(row.mean_score, row.interval),
                 "" if row.difference is None else _with_margin(row.difference, row.difference_interval, "+"),
                 Text(row.finding, _FINDING_STYLES.get(row.finding, "dim")),
                 f"{row.win_rate:.1%}",
             )
-        parts += [Text(ranking.world, "bold"), table, Text()]
+        parts += [
+            Text.assemble((ranking.world, "bold"), f": the same {ranking.games:,} fresh games for all"),
+            table,
+            Text(),
+        ]
     trained = [row for ranking in results.rankings for row in ranking.standings if not row.fixed]
     steps, seconds = ([getattr(row, name) for row in trained] or [0] for name in ("steps", "seconds"))
     method = (
         f"A row's runs took {amount(min(steps))} to {amount(max(steps))} steps and {duration(min(seconds))} to "
-        f"{duration(max(seconds))} on average.\nEach champion played the same {results.games:,} fresh games. "
+        f"{duration(max(seconds))} on average.\n"
         f"± is the 95% interval across {results.seeds:,} training seed{'s' * (results.seeds != 1)}."
     )
     return Group(*parts, Text(method))
@@ -64,14 +72,14 @@ def _csv(headings: str, rows: Iterable[Sequence[Any]]) -> bytes:
 def table_csv(results: Results) -> bytes:
     headings = (
         "world rank label assist seeds games mean_score low high difference difference_low difference_high "
-        "finding win_rate steps_to_win training_steps training_seconds"
+        "finding win_rate steps_to_win training_steps training_seconds diverged"
     )
     rows = (
         (
-            *(ranking.world, rank, row.label, row.assist, 0 if row.fixed else len(row.scores), results.games),
+            *(ranking.world, rank, row.label, row.assist, 0 if row.fixed else len(row.scores), ranking.games),
             *(row.mean_score, *(row.interval or (None, None))),
             *(row.difference, *(row.difference_interval or (None, None)), row.finding),
-            *(row.win_rate, row.steps_to_win, row.steps, row.seconds),
+            *(row.win_rate, row.steps_to_win, row.steps, row.seconds, row.diverged),
         )
         for ranking in results.rankings
         for rank, row in enumerate(ranking.standings, 1)

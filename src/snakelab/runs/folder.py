@@ -14,12 +14,12 @@ from snakelab.agents.agent import Agent
 from snakelab.agents.file import decode_agent
 from snakelab.errors import DamageError, InputError
 from snakelab.files import (
-    LOCK,
     has_writer,
     new_folder,
     quoted,
     read_bytes,
     replacing,
+    require_vacant,
     sole_writer,
     write_bytes,
     writing_to,
@@ -40,8 +40,7 @@ class RunFolder:
     def create(cls, path: Path | None, recipe: str, parent: Path = DEFAULT_PARENT) -> "RunFolder":
         """A new folder, or an empty one. By default it is runs/RECIPE-DATE-TIME."""
         folder = cls(new_folder(path, parent, recipe))
-        with writing_to(folder.path):
-            folder.require_empty()
+        folder.require_empty()
         return folder
 
     @classmethod
@@ -89,15 +88,8 @@ class RunFolder:
             raise InputError(
                 f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}"
             )
-        # A run that is killed before its recipe is written leaves these, with no training in them.
-        unborn = {
-            self.checkpoint.name,
-            *(f".{name}.part" for name in (self.checkpoint.name, self.recipe.name, "sweep.json")),
-        }
-        if not {entry.name for entry in self.path.iterdir()} <= (
-            {LOCK, *unborn} if (self.path / LOCK).exists() else set()
-        ):
-            raise InputError(f"{self.path} is not empty. Choose another --out.")
+        # A run that is killed before its recipe is written leaves checkpoints, and no champion that could be lost.
+        require_vacant(self.path, self.checkpoint, self.previous_checkpoint, self.recipe)
 
     def how_to_resume(self) -> str:
         return f"snakelab resume {quoted(self.path)}"
@@ -175,8 +167,7 @@ class RunFolder:
 
     def take_in(self, files: Mapping[str, bytes], keep: int) -> None:
         """Store what a copy of this run has made elsewhere. The checkpoint follows all that it counts on."""
-        last = (self.checkpoint.name, self.recipe.name)
-        for name in sorted(files.keys() - {self.previous_checkpoint.name}, key=lambda name: (name in last, name)):
+        for name in sorted(files.keys() - {self.previous_checkpoint.name}, key=self.checkpoint.name.__eq__):
             if name == self.checkpoint.name:
                 self._replace_checkpoint(files[name])
             else:
@@ -192,7 +183,7 @@ class RunFolder:
                 # After a power cut it may instead be too short, and end in the middle of a line.
                 os.truncate(self.metrics, self.metrics.read_bytes().rfind(b"\n", 0, metrics_length) + 1)
             for number, file in self.champions().items():
-                if number > round_:
+                if number > round_ or not file.stat().st_size:  # A power cut can leave one empty.
                     file.unlink()
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:

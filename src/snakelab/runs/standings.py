@@ -3,6 +3,7 @@
 import numpy as np
 
 from snakelab.arena.report import Interval, difference_interval, mean_interval
+from snakelab.game.world import World
 from snakelab.runs.sweep import Design, Entry, SweepFolder, Verdict
 from snakelab.settings import Settings
 
@@ -23,6 +24,7 @@ class Standing(Settings):
     fixed: bool  # an agent that the sweep didn't train
     assist: str
     scores: dict[str, float]  # of each run that is finished, under its folder's name
+    diverged: int  # how many of those
     mean_score: float
     interval: Interval | None
     difference: float | None  # from the baseline
@@ -39,11 +41,11 @@ class Ranking(Settings):
     """Of one board and rule set, best first."""
 
     world: str
+    games: int  # that each champion played
     standings: list[Standing]
 
 
 class Results(Settings):
-    games: int
     seeds: int
     finished: int  # runs and fixed agents
     trials: int
@@ -53,18 +55,34 @@ class Results(Settings):
 def results_of(folder: SweepFolder) -> Results:
     """As far as the sweep has come."""
     design = folder.read_design()
-    groups: dict[str, list[tuple[Entry, dict[str, Verdict]]]] = {}
+    groups: dict[World, list[tuple[Entry, dict[str, Verdict]]]] = {}
     for index, entry in enumerate(design.entries):
         found = {trial: verdict for trial in design.trials(index) if (verdict := folder.read_verdict(trial))}
         if found:
-            groups.setdefault(str(entry.world), []).append((entry, found))
+            groups.setdefault(entry.world, []).append((entry, found))
     return Results(
-        games=design.games,
         seeds=len(design.seeds),
         finished=sum(len(found) for group in groups.values() for _, found in group),
         trials=sum(len(design.trials(index)) for index in range(len(design.entries))),
-        rankings=[Ranking(world=world, standings=_ranked(design, group)) for world, group in groups.items()],
+        rankings=[
+            Ranking(world=_title(world, design), games=group[0][0].games, standings=_ranked(design, group))
+            for world, group in groups.items()
+        ],
     )
+
+
+def _title(world: World, design: Design) -> str:
+    """Two maps may have the same name."""
+    alike = [other for other in dict.fromkeys(entry.world for entry in design.entries) if str(other) == str(world)]
+    return f"{world}, map {alike.index(world) + 1}" if len(alike) > 1 else str(world)
+
+
+def _doubt(entry: Entry, verdicts: dict[str, Verdict]) -> tuple[float, int]:
+    """The variance of a row's mean, and its degrees of freedom: across seeds, or for a fixed agent across games."""
+    if entry.recipe is None:
+        return next(iter(verdicts.values())).variance, entry.games - 1
+    freedom = len(verdicts) - 1
+    return float(_scores(verdicts).var(ddof=min(freedom, 1))) / len(verdicts), freedom
 
 
 def _scores(verdicts: dict[str, Verdict]) -> np.ndarray:
@@ -79,8 +97,7 @@ def _ranked(design: Design, group: list[tuple[Entry, dict[str, Verdict]]]) -> li
         difference = interval = None
         if base_entry and entry is not base_entry:
             difference = float(scores.mean() - _scores(base).mean())
-            trained = [_scores(each) for who, each in ((entry, found), (base_entry, base)) if who.recipe]
-            interval = difference_interval(difference, trained)
+            interval = difference_interval(difference, [_doubt(entry, found), _doubt(base_entry, base)])
         winners = [(each.steps_to_win, each.win_rate) for each in verdicts if each.steps_to_win is not None]
         standings.append(
             Standing(
@@ -88,6 +105,7 @@ def _ranked(design: Design, group: list[tuple[Entry, dict[str, Verdict]]]) -> li
                 fixed=entry.recipe is None,
                 assist=verdicts[0].assist,
                 scores=dict(zip(found, scores.tolist(), strict=True)),
+                diverged=sum(each.diverged for each in verdicts),
                 mean_score=scores.mean(),
                 interval=mean_interval(scores),
                 difference=difference,
@@ -110,10 +128,10 @@ def _finding(difference: Interval | None) -> str:
 
 
 def _band(verdicts: list[Verdict]) -> Band:
-    """As far as every seed has trained."""
+    """A champion's score holds until the next round. A run that has ended keeps its last."""
     curves = [np.array([(0, 0), *verdict.curve]).T for verdict in verdicts]
-    steps = np.linspace(0, min(along[-1] for along, _ in curves), _CURVE_POINTS)
-    scores = np.array([np.interp(steps, *curve) for curve in curves])
+    steps = np.linspace(0, max(along[-1] for along, _ in curves), _CURVE_POINTS)
+    scores = np.array([values[along.searchsorted(steps, "right") - 1] for along, values in curves])
     low, high = np.array([mean_interval(column) or (column[0], column[0]) for column in scores.T]).T
     columns = {"steps": steps, "mean": scores.mean(axis=0), "low": low, "high": high}
     return Band(**{name: column.round(3).tolist() for name, column in columns.items()})

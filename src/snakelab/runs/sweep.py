@@ -1,6 +1,5 @@
 """A sweep on disk: what is to be trained and judged, and the verdicts so far. Its runs are folders beside them."""
 
-import json
 import re
 from dataclasses import dataclass
 from pathlib import Path
@@ -10,7 +9,7 @@ from pydantic import Field
 
 from snakelab.arena.report import Report
 from snakelab.errors import InputError
-from snakelab.files import read_text, write_bytes
+from snakelab.files import parse_json, read_text, write_bytes
 from snakelab.game.board import Board
 from snakelab.game.rules import Rules
 from snakelab.game.world import World
@@ -26,6 +25,7 @@ class Entry(Settings):
     label: str
     board: Board
     rules: Rules
+    games: int = Field(1, ge=1)  # on which it is judged
     recipe: dict[str, Any] | None = None
     agent: str | None = None  # a built-in name or a whole path
 
@@ -37,7 +37,6 @@ class Entry(Settings):
 class Design(Settings):
     entries: list[Entry] = Field(min_length=1, max_length=MAX_RUNS)
     seeds: list[int] = Field(min_length=1, max_length=MAX_RUNS)
-    games: int = Field(ge=1)
     baseline: str
 
     def trials(self, index: int) -> dict[str, int | None]:
@@ -52,19 +51,23 @@ class Verdict(Settings):
 
     assist: str
     mean_score: float
+    variance: float  # of that mean, from the luck of the games
     win_rate: float
     steps_to_win: float | None
+    diverged: bool = False
     steps: int = 0
     seconds: float = 0
     curve: list[tuple[int, float]] = Field(default_factory=list)  # training steps, and the champion's validation mean
 
     @classmethod
-    def of(cls, report: Report, rows: list[dict[str, Any]]) -> "Verdict":
+    def of(cls, report: Report, rows: list[dict[str, Any]], diverged: bool) -> "Verdict":
         """`rows` are a run's metrics."""
         some = [*rows[: -1 : len(rows) // 100 + 1], *rows[-1:]]
         return cls(
             assist=report.assist,
             mean_score=report.mean_score,
+            variance=report.scores.var(ddof=min(report.games - 1, 1)) / report.games,
+            diverged=diverged,
             win_rate=report.win_rate,
             steps_to_win=report.mean_steps_to_win,
             curve=[(row["steps"], round(row["champion_score"], 3)) for row in some],
@@ -84,12 +87,7 @@ class _VerdictFile(Settings):
 
 
 def _read_json(path: Path) -> Any:
-    try:
-        return json.loads(read_text(path))
-    except InputError:
-        raise
-    except (ValueError, RecursionError) as error:
-        raise InputError(f"{path} is damaged: {error}.") from error
+    return parse_json(read_text(path), path)
 
 
 @dataclass(frozen=True)

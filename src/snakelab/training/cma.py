@@ -18,7 +18,7 @@ from snakelab.training.evolution.fitness import find_fitness
 from snakelab.training.evolution.recipe import EvolutionRecipe, EvolutionSettings
 from snakelab.training.evolution.snapshot import Sample
 from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.trainer import Fraction, Round
+from snakelab.training.trainer import Fraction, Round, Trainer
 
 MAX_FULL_GENES = 2000
 _STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
@@ -73,7 +73,7 @@ class _Tally(Settings):
     steps: int = 0
 
 
-class CmaTrainer:
+class CmaTrainer(Trainer):
     """Every network of a generation plays the same games, and the round's candidate is the search's mean."""
 
     def __init__(self, recipe: CmaRecipe, blank: Agent, arena: Arena) -> None:
@@ -84,6 +84,8 @@ class CmaTrainer:
         self._mix, self._fitness = recipe.mix(settings.games), find_fitness(settings.fitness)
         kind: Any = SepCMA if settings.separable else CMA
         self._search = kind(blank.decider.genes.copy(), settings.sigma, population_size=settings.population)
+        if settings.separable:  # The library lets a large population learn so fast that variances turn negative.
+            self._search._cmu = min(self._search._cmu, 1 - self._search._c1)
         self._tally = _Tally()
 
     @property

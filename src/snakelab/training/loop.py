@@ -1,5 +1,6 @@
 """The one run loop. It owns the budget, validation, the champion, metrics, checkpoints and Ctrl-C."""
 
+import math
 import time
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -64,11 +65,12 @@ class Basis(Settings):
     sense: str
     seed: int
     validation_games: int
+    validation_steps: int = 0
 
     @classmethod
     def of(cls, recipe: Recipe) -> "Basis":
         shared = {name: getattr(recipe, name) for name in ("board", "rules", "sense", "seed")}
-        return cls(**shared, validation_games=recipe.validation.games)
+        return cls(**shared, validation_games=recipe.validation.games, validation_steps=recipe.validation.max_steps)
 
 
 class Ledger(Settings):
@@ -105,7 +107,7 @@ class Training:
         self._recipe, self._blank, self._arena = recipe, blank, arena
         self._trainer = recipe.new_trainer(blank, arena)
         self._moment: _Moment
-        self._saved_at = self._zero = 0.0  # on the monotonic clock; `_zero` is when the run would have begun
+        self._saved_at = self._pause_at = self._zero = 0.0  # monotonic times; `_zero` is when the run would have begun
 
     @property
     def ledger(self) -> Ledger:
@@ -148,25 +150,31 @@ class Training:
         timeline = ledger.timeline.extended(self._recipe.budget, ledger.spent)
         self._moment = _Moment(ledger.model_copy(update={"timeline": timeline}), checkpoint.tensors)
 
+    def lay_out(self, folder: RunFolder) -> None:
+        """Make the folder a run that can be resumed from the present moment. Its recipe comes last."""
+        self._settle(folder)
+        write_bytes(folder.recipe, as_toml(self._recipe).encode())
+
     def run(self, folder: RunFolder, watcher: Watcher | None = None, pace: Pace | None = None) -> None:
         """Train to the end of the budget. Whatever ends it sooner, the last whole round is saved."""
         try:
             try:
-                self._settle(folder)
-                write_bytes(folder.recipe, as_toml(self._recipe).encode())
+                self.lay_out(folder)
                 logging = self._recipe.tensorboard
                 with tensorboard_log(folder, self._trainer.spent["steps"]) if logging else nullcontext() as log:
                     self._train(folder, [each for each in (log, watcher) if each], pace)
             finally:
-                self._settle(folder)
-                if not folder.recipe.exists():
-                    write_bytes(folder.recipe, as_toml(self._recipe).encode())
+                (self._settle if folder.recipe.exists() else self.lay_out)(folder)
         except KeyboardInterrupt:
             raise Interrupted(folder) from None
 
     def _train(self, folder: RunFolder, watchers: list[Watcher], pace: Pace | None) -> None:
+        if not self.ledger.finished:  # Compiling is no part of a budget in time.
+            self._arena.warm_up()
+            self._trainer.warm_up()
         self._saved_at = time.monotonic()
         self._zero = self._saved_at - self.ledger.spent["seconds"]
+        self._pause_at = self._saved_at + (pace.pause_after if pace else math.inf)
         live = Live(folder, pace, partial(self._rest, folder))
         while not self.ledger.finished:
             row = self._round(folder, live)
@@ -174,11 +182,16 @@ class Training:
                 self._save(folder)
             for watcher in watchers:
                 watcher(row)
+            self._pause_if_asked()
         live.take()
 
     @property
     def _is_due(self) -> bool:
-        return time.monotonic() - self._saved_at >= CHECKPOINT_SECONDS
+        return time.monotonic() >= min(self._saved_at + CHECKPOINT_SECONDS, self._pause_at)
+
+    def _pause_if_asked(self) -> None:
+        if self._saved_at >= self._pause_at:
+            raise KeyboardInterrupt
 
     def _with_time(self, spent: Spent) -> dict[str, float]:
         return {**spent, "seconds": round(time.monotonic() - self._zero, 3)}
@@ -195,6 +208,7 @@ class Training:
             }
             self._moment = _Moment(ledger.model_copy(update=changes), self._moment.tensors | saved.tensors)
             self._save(folder)
+            self._pause_if_asked()
 
     def _round(self, folder: RunFolder, live: Live) -> dict[str, Any]:
         recipe, trainer, ledger = self._recipe, self._trainer, self.ledger
@@ -239,7 +253,8 @@ class Training:
         """Merit counts every board alike. The other figures, and the win rate, are of the recipe's own board."""
         recipe, merits, played = self._recipe, [], []
         for world, count in recipe.mix(recipe.validation.games):
-            games = self._arena.play(series(recipe.seed, Purpose.VALIDATION), count, world=world, genomes=genes[None])
+            limited = world.but(max_steps=recipe.validation.max_steps) if recipe.validation.max_steps else world
+            games = self._arena.play(series(recipe.seed, Purpose.VALIDATION), count, world=limited, genomes=genes[None])
             merit = (games.scores * (1 + (games.endings == Ending.WON))).mean()
             merits.append(merit * (recipe.board.cells / world.board.cells))
             played.append(games)

@@ -15,6 +15,7 @@ from snakelab.game.rules import Rules
 from snakelab.game.world import World, WorldOptions
 from snakelab.settings import changed
 from snakelab.training.cma import CmaRecipe
+from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.genetic.trainer import GeneticRecipe
 from snakelab.training.ppo.trainer import PpoRecipe
 from snakelab.training.q_learning.trainer import QRecipe
@@ -64,9 +65,10 @@ def recipe_of(agent: Agent) -> Recipe:
 
 
 def _read(path: Path) -> Draft:
+    text = read_text(path, MAX_RECIPE_BYTES)
     try:
-        draft: Draft = {"name": path.stem} | tomllib.loads(read_text(path, MAX_RECIPE_BYTES))
-    except (tomllib.TOMLDecodeError, RecursionError) as error:
+        draft: Draft = {"name": path.stem} | tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
     if "extends" not in draft:
         return draft
@@ -82,7 +84,7 @@ def _for_kind(draft: Draft, kind: Any) -> Draft:
     trainer = draft.get("trainer")
     if kind is None or not isinstance(trainer, dict) or trainer.get("kind", kind) == kind:
         return draft
-    evolves = kind in ("genetic", "cma") and "fitness" in trainer
+    evolves = issubclass(RECIPE_KINDS.get(str(kind), Recipe), EvolutionRecipe) and "fitness" in trainer
     return draft | {"trainer": {"fitness": trainer["fitness"]} if evolves else {}}
 
 
@@ -96,10 +98,14 @@ def _over(base: Draft, draft: Draft) -> Draft:
     return merged
 
 
+def is_of_world(key: str) -> bool:
+    return key.split(".")[0] in ("board", "rules")
+
+
 def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOptions]) -> Recipe:
     """The recipe with another board or rules, any setting changed by its dotted key, and the rest filled in."""
     changes = dict(options.get("set") or {})
-    of_world = {key: changes.pop(key) for key in list(changes) if key.split(".")[0] in ("board", "rules")}
+    of_world = {key: changes.pop(key) for key in list(changes) if is_of_world(key)}
     if start and start.sense:  # What the recipe doesn't say comes from the agent.
         draft = {"board": start.world.board, "rules": start.world.rules} | draft
     board = draft.get("board", {})

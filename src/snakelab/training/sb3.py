@@ -112,6 +112,9 @@ class Sb3Trainer:
             if hasattr(self._model, "q_net_target"):
                 self._model.q_net_target.load_state_dict(self._model.q_net.state_dict())
 
+    def warm_up(self) -> None:
+        pass
+
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         live.pace.wait()
         model = self._model

@@ -38,6 +38,10 @@ class Trainer(Protocol):
     def begin(self, start: Population | None) -> None:
         """Take up the state in which a run starts."""
 
+    def warm_up(self) -> None:
+        """Compile any code of its own, and change nothing."""
+        return
+
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split.
 
@@ -53,6 +57,9 @@ class Validation(Settings):
     games: int = Field(200, ge=1, le=10**6, description="Games on which each round's best is judged for champion.")
     every: int = Field(
         1, ge=1, le=10**12, description="Generations, episodes or steps in a round, as the trainer counts."
+    )
+    max_steps: int = Field(
+        0, ge=0, le=10**12, description="A step limit for these games alone, so that the champion is quick. 0: none."
     )
 
 

@@ -24,7 +24,7 @@ export function SweepPage({ name }: { name: string }) {
       {results && (
         <Card
           title={name}
-          hint={`Each champion played the same ${count(results.games)} fresh games. ± and the bands are 95% intervals across ${results.seeds} training seeds.`}
+          hint={`± and the bands are 95% intervals across ${results.seeds} training seeds.`}
           aside={
             <Button component="a" href={api("sweep/table", { name })} download variant="default" size="compact-md">
               Download CSV
@@ -60,7 +60,7 @@ function RankingCard({ sweep, ranking }: { sweep: string; ranking: Ranking }) {
       );
   }, [ranking]);
   return (
-    <Card title={ranking.world}>
+    <Card title={ranking.world} hint={`Each champion played the same ${count(ranking.games)} fresh games.`}>
       <Table.ScrollContainer minWidth={620} type="native">
         <Table>
           <Table.Thead>
@@ -95,6 +95,7 @@ function Row({ sweep, row }: { sweep: string; row: Standing }) {
         <Group gap="0 10px">
           <Text size="xs" c="dimmed" title={ASSISTS[row.assist]}>
             assist: {row.assist}
+            {row.diverged > 0 && ` · ${row.diverged} diverged`}
             {row.fixed ? " · fixed agent" : " · runs:"}
           </Text>
           {!row.fixed &&

@@ -16,7 +16,7 @@ from snakelab.training.evolution.snapshot import Sample
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
 from snakelab.training.genetic.settings import GeneticSettings
 from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.trainer import Fraction, Round
+from snakelab.training.trainer import Fraction, Round, Trainer
 
 _SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
 
@@ -41,7 +41,7 @@ class Tally(Settings):
     peak: float = 0  # the highest that the form has been
 
 
-class GeneticTrainer:
+class GeneticTrainer(Trainer):
     def __init__(self, recipe: GeneticRecipe, blank: Population, arena: Arena) -> None:
         self._settings, self._seed = recipe.trainer, recipe.seed
         self._blank, self._arena = blank, arena

@@ -14,7 +14,7 @@ from snakelab.agents.player import Needs
 from snakelab.arena.arena import Arena
 from snakelab.envs.batch import MAX_CELLS, new_batch, state_of
 from snakelab.envs.rewards import Rewards
-from snakelab.errors import InputError
+from snakelab.errors import DivergenceError, InputError
 from snakelab.formats.population import Population
 from snakelab.game.board import Board
 from snakelab.game.streams import Purpose, derive, series
@@ -27,6 +27,8 @@ from snakelab.training.ppo.retries import COPIES, Retries
 from snakelab.training.ppo.rollout import Method, collect, new_rollout
 from snakelab.training.ppo.settings import PpoSettings, suited_to
 from snakelab.training.trainer import Fraction, Recipe, Round
+
+_LOSSES = ("approx_kl", "clip_fraction", "entropy", "policy_loss", "value_loss")
 
 
 class PpoRecipe(Recipe):
@@ -90,12 +92,15 @@ class PpoTrainer:
         network, needs = Network(layout, np.zeros(layout.genes)), Needs(recipe.board, None, inputs, inputs, choices + 1)
         # More shares than workers, so that one worker that is held up doesn't hold up the rest.
         edges = np.linspace(0, settings.games, min(4 * arena.workers, settings.games) + 1).astype(int).tolist()
-        self._seats = [(*network.build(needs), share) for share in pairwise(edges)]
+        self._shares = list(pairwise(edges))
+        self._seats = [network.build(needs) for _ in self._shares]
 
         self._new_state = update.new_state
         self._state, self._structure = update.new_state(settings, self._first_parameters())
         self._update = update.updater(layout, settings, self._structure)
         self.spent = {"episodes": 0, "steps": 0}
+        self._ended: list[np.ndarray] = []  # for each rollout of this round: its games' scores, endings and returns
+        self._losses: list[list[float]] = []
 
     def _first_parameters(self) -> dict[str, np.ndarray]:
         """He's initialisation, and a last layer so small that every move starts equally likely."""
@@ -117,53 +122,59 @@ class PpoTrainer:
                 parameters[name][: len(tensor)] = tensor
             self._state, _ = self._new_state(self._settings, parameters)
 
+    def warm_up(self) -> None:
+        """No games, and an update that is thrown away."""
+        self._collect([(0, 0)])
+        self._update(self._state, self._rollout, self._minibatches(), 1.0)[1]["entropy"].block_until_ready()
+
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Whole rollouts, until `count` more steps are made or the budget is spent."""
-        goal, ended = self.spent["steps"] + count, []
-        losses: list[dict[str, float]] = []
-        while not losses or (self.spent["steps"] < goal and fraction(self.spent) < 1):
-            remaining = 1 - (1 - self._settings.decay) * fraction(self.spent)
+        goal, first = self.spent["steps"] + count, True
+        while first or (self.spent["steps"] < goal and fraction(self.spent) < 1):
+            remaining, first = 1 - (1 - self._settings.decay) * fraction(self.spent), False
             live.rest()
             live.pace.wait()
-            self._collect()
-            over = self._trail.endings != 0
-            ended.append([column[over] for column in (self._trail.scores, self._trail.endings, self._trail.returns)])
-            losses.append(self._improve(remaining))
+            self._collect(self._shares)
+            trail, over = self._trail, self._trail.endings != 0
+            self._ended.append(np.column_stack([trail.scores[over], trail.endings[over], trail.returns[over]]))
+            self._losses.append(self._improve(remaining))
             self.spent = {
                 "episodes": self.spent["episodes"] + int(over.sum()),
                 "steps": self.spent["steps"] + len(over),
             }
 
-        scores, endings, returns = (np.concatenate(column) for column in zip(*ended, strict=True))
+        (scores, endings, returns), losses = np.concatenate(self._ended).T, np.mean(self._losses, axis=0)
+        self._ended, self._losses = [], []
         targets = self._rollout.values + self._rollout.advantages
         metrics = {
-            **game_metrics(scores, endings, self._batch.games.snakes["score"]),
+            **game_metrics(scores, endings.astype(int), self._batch.games.snakes["score"]),
             "mean_return": float((returns if returns.size else self._batch.returns).mean()),
-            **{name: float(np.mean([each[name] for each in losses])) for name in losses[0]},
+            **dict(zip(_LOSSES, losses.tolist(), strict=True)),
             "explained_variance": float(1 - self._rollout.advantages.var() / (targets.var() + 1e-12)),
             "learning_rate": self._settings.learning_rate * remaining,
         }
         actor = {name: self._parameters[name][: shape[0]] for name, shape in self._actor.shapes.items()}
         return Round(self._actor.join(actor), metrics)
 
-    def _collect(self) -> None:
+    def _collect(self, shares: list[tuple[int, int]]) -> None:
         genes, shared = self._layout.join(self._parameters), (self._method, self._rollout, self._trail)
-        if not np.isfinite(genes).all():
-            raise InputError("Training has diverged. Try a lower trainer.learning_rate, or smaller rewards.")
         calls = [
             (self._batch, self._retries, judge, scratch(size, np.float32), genes, *shared, share)
-            for judge, size, share in self._seats
+            for (judge, size), share in zip(self._seats, shares, strict=False)
         ]
         self._arena.run(collect, calls)
 
-    def _improve(self, remaining: float) -> dict[str, float]:
+    def _minibatches(self) -> np.ndarray:
         settings, rows = self._settings, len(self._rollout.choices)
         random = np.random.default_rng([self._seed, self.spent["steps"], 1])
         order = np.concatenate([random.permutation(rows) for _ in range(settings.epochs)]).astype(np.int32)
-        self._state, metrics = self._update(
-            self._state, self._rollout, order.reshape(-1, settings.minibatch), remaining
-        )
-        return {name: float(value) for name, value in metrics.items()}  # This waits, so the rollout is free again.
+        return order.reshape(-1, settings.minibatch)
+
+    def _improve(self, remaining: float) -> list[float]:
+        self._state, metrics = self._update(self._state, self._rollout, self._minibatches(), remaining)
+        if not all(np.isfinite(values).all() for values in self._parameters.values()):
+            raise DivergenceError("Training has diverged. Try a lower trainer.learning_rate, or smaller rewards.")
+        return [float(metrics[name]) for name in _LOSSES]
 
     def _games(self) -> dict[str, np.ndarray]:
         retries = {f"saved.{name}": array for name, array in state_of(self._retries.saved).items()}
@@ -171,10 +182,14 @@ class PpoTrainer:
 
     def save(self) -> Checkpoint:
         arrays = {f"state.{index}": array for index, array in enumerate(self._state)} | self._games()
+        if self._losses:
+            arrays |= {"round.games": np.concatenate(self._ended), "round.losses": self._losses}
         return Checkpoint({**self.spent}, {name: np.array(array, ndmin=1) for name, array in arrays.items()})
 
     def restore(self, checkpoint: Checkpoint) -> None:
         checkpoint.fill(self._games())
+        if "round.losses" in checkpoint.tensors:
+            self._ended, self._losses = [checkpoint.tensors["round.games"]], checkpoint.tensors["round.losses"].tolist()
         self._state = [
             checkpoint.tensor(f"state.{index}", array.shape or (1,)).reshape(array.shape)
             for index, array in enumerate(self._state)

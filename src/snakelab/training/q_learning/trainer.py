@@ -15,6 +15,7 @@ from snakelab.errors import InputError
 from snakelab.formats.population import Population
 from snakelab.game.match import Match
 from snakelab.game.streams import Purpose, series
+from snakelab.jit import entry_point
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
@@ -85,6 +86,9 @@ class QTrainer:
             self.learner.table[:] = agent.decider.rows
             self.learner.visits[:] = agent.decider.rows.any(axis=1)
 
+    def warm_up(self) -> None:
+        entry_point(learn, self.batch, self.learner, 0.0, 0)
+
     def move(self, count: int, fraction: Fraction) -> None:
         """Make and learn from up to `count` moves, stopping early at the end of an episode."""
         settings, snake = self._settings, self._snake
@@ -126,8 +130,10 @@ class QTrainer:
         return Checkpoint(facts, {"table": learner.table, "visits": learner.visits, "body": game.body_cells})
 
     def save(self) -> Checkpoint:
-        return Checkpoint({**self.spent}, {name: array.copy() for name, array in self._arrays.items()})
+        so_far = {"round.games": np.array(self._finished)} if self._finished else {}
+        return Checkpoint({**self.spent}, {name: array.copy() for name, array in self._arrays.items()} | so_far)
 
     def restore(self, checkpoint: Checkpoint) -> None:
         checkpoint.fill(self._arrays)
+        self._finished = list(checkpoint.tensors.get("round.games", ()))
         self.spent = {name: checkpoint.facts[name] for name in self.spent}

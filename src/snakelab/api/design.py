@@ -1,24 +1,26 @@
 """Turning recipes, boards, settings and seeds into the entries of a sweep, all with one budget."""
 
 import math
+import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import Any, Unpack
 
+import numpy as np
+
+from snakelab.agents.catalogue import built_in_names
+from snakelab.api.training import begun, complete_from
 from snakelab.errors import InputError, blaming
 from snakelab.game.world import BoardLike, PlayOptions, World
 from snakelab.runs.sweep import MAX_RUNS, Entry
 from snakelab.settings import as_typed
 from snakelab.training.budget import Budget
-from snakelab.training.recipe import Draft, complete
+from snakelab.training.recipe import Draft, is_of_world
 from snakelab.training.trainer import Recipe
 
-Grid = Mapping[str, Sequence[Any]]
-
-
-def _is_of_world(key: str) -> bool:
-    return key.split(".")[0] in ("board", "rules")
+Grid = Mapping[str, Any]
+"""The values to try for each key, as a list or an array."""
 
 
 def _points(grid: Grid) -> list[dict[str, Any]]:
@@ -32,7 +34,7 @@ def _check(grid: Grid, changes: Mapping[str, Any], runs: int) -> None:
                 f"A sweep gives all its rows the same seeds and budget, so '{key}' can't be set or varied."
             )
     for key, values in grid.items():
-        if isinstance(values, str) or not values:
+        if not (isinstance(values, list | tuple | range) and values):
             raise InputError(f"The grid needs a list of values for '{key}'.")
     if (runs := runs * math.prod(map(len, grid.values()))) > MAX_RUNS:
         raise InputError(f"{runs:,} runs are past the limit of {MAX_RUNS:,} in a sweep.")
@@ -48,20 +50,21 @@ def plan_entries(
 ) -> list[Entry]:
     """Every recipe plays by the first one's board and rules, as changed by the options."""
     changes = dict(options.get("set") or {})
+    grid = {key: values.tolist() if isinstance(values, np.ndarray) else values for key, values in grid.items()}
     _check(grid, changes, len(drafts) * max(len(boards), 1) * seeds)
-    home, recipes = complete(drafts[0]).world, []
-    of_worlds = {key: values for key, values in grid.items() if _is_of_world(key)}
-    of_recipes = {key: values for key, values in grid.items() if not _is_of_world(key)}
+    home, recipes = complete_from(drafts[0], changes.get("start_from")).world, []
+    of_worlds = {key: values for key, values in grid.items() if is_of_world(key)}
+    of_recipes = {key: values for key, values in grid.items() if not is_of_world(key)}
     given: Sequence[BoardLike | None] = [*boards] or [None]
     for board, place in product(given, _points(of_worlds)):
-        of_world = {key: value for key, value in changes.items() if _is_of_world(key)} | place
+        of_world = {key: value for key, value in changes.items() if is_of_world(key)} | place
         world = home.but(board=board, **(options | {"set": of_world}))
         for draft, point in product(drafts, _points(of_recipes)):
             label = " ".join([draft["name"], *(f"{key}={as_typed(value)}" for key, value in point.items())])
             with blaming(label):
-                own = {key: value for key, value in changes.items() if not _is_of_world(key)} | point
-                recipe = complete(draft | {"board": world.board, "rules": world.rules}, set=own)
-                recipes.append((label, _with_budget(recipe, budget)))
+                own = {key: value for key, value in changes.items() if not is_of_world(key)} | point
+                recipe = complete_from(draft | {"board": world.board, "rules": world.rules}, set=own)
+                recipes.append((label, _checked(recipe, budget)))
     if len({recipe.budget for _, recipe in recipes}) > 1:
         raise InputError("These recipes have different budgets. Give one for all, such as --steps or --time.")
     return [
@@ -70,13 +73,17 @@ def plan_entries(
     ]
 
 
-def _with_budget(recipe: Recipe, budget: Budget) -> Recipe:
+def _checked(recipe: Recipe, budget: Budget) -> Recipe:
     recipe = recipe.model_copy(update={"budget": budget if budget.limits else recipe.budget})
-    recipe.require_budget(recipe.budget)
     if recipe.budget.target_score is not None:
         raise InputError("A target score would give the rows unequal budgets. Give --steps or --time.")
-    recipe.blank_agent()
-    return recipe
+    with begun(recipe):
+        return recipe.model_copy(update={"start_from": from_anywhere(recipe.start_from)})
+
+
+def from_anywhere(agent: str) -> str:
+    """An agent's name, such that a sweep can be resumed from another folder."""
+    return os.path.abspath(agent) if agent not in built_in_names() and os.path.exists(agent) else agent  # noqa: PTH100, PTH110
 
 
 def require_distinct(entries: Sequence[Entry]) -> None:

@@ -1,0 +1,108 @@
+"""Play the games behind docs/records.md, and write its tables again.
+
+python benchmarks/records.py
+"""
+
+import re
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+
+import snakelab
+from snakelab.arena.report import mean_interval
+from snakelab.game.position import Ending
+from snakelab.render.words import amount
+
+PAGE = Path(__file__).parents[1] / "docs" / "records.md"
+SEED = 2027
+
+
+class Row(NamedTuple):
+    agent: str
+    board: str
+    rules: str
+    games: int
+    elsewhere: str = ""
+    max_steps: int | None = None
+
+    @property
+    def command(self) -> str:
+        limit = f" --max-steps {self.max_steps}" if self.max_steps else ""
+        return f"`{self.agent} --board {self.board} --rules {self.rules}{limit} --games {self.games}`"
+
+
+SOLVERS = [
+    Row("perfect", "6x6", "strict", 2000, "189, twanvl/snake (measured)"),
+    Row("perfect", "8x8", "strict", 2000, "489, the same"),
+    Row("perfect", "10x10", "strict", 2000, "1,033, the same"),
+    Row("perfect", "20x20", "strict", 500, "11,239, the same"),
+    Row("perfect", "30x30", "strict", 500, "47,359, MatejKotas/AutoSnake3 (claimed)"),
+    Row("perfect", "3^4", "standard", 1000, "1,875, a fixed cycle in BurnyCoder/4d-snake (claimed)"),
+    Row("perfect", "4^4", "strict", 500, "16,448, the same"),
+    Row("perfect", "3^6", "standard", 20),
+    Row("perfect", "100x100", "strict", 2),
+    Row("cycle", "10x10", "strict", 2000),
+    Row("cycle", "30x30", "strict", 500),
+]
+LEARNED = [
+    Row("ppo-5x5", "5x5", "standard", 5000, "No wins, score 12.9: Ouroboros (measured)"),
+    Row("ppo-6x6", "6x6", "standard", 5000, "50% wins: chynl/snake's DQN (claimed)"),
+    Row(
+        "ppo-10x10", "10x10", "standard", 5000, "94.4% wins: AlphaSnake, with search; its replica 95.4% (claimed)", 1200
+    ),
+    Row("ppo-20x20", "20x20", "standard", 1000, "81% wins: elichen/perfect_snake, about 9 hours (claimed)"),
+    Row("ppo-5x5x5", "5x5x5", "standard", 1000, "Score 5.4: Ouroboros (measured)"),
+    Row("ppo-3^6", "3^6", "standard", 1000, "Score 0.3: Ouroboros (measured)"),
+    Row("rays-tuned", "30x30", "rays", 2000, "Score 99.5: papes1ns/snake's network (measured)"),
+    Row("compact", "10x10", "compact", 2000, "Score 17: CohleM's champion (measured)"),
+    Row("move-scorer", "20x20", "move-scorer", 2000, "Best games of 60 to 70: NanoVash/SnakeNN (claimed)"),
+    Row("q-table", "20x20", "q-table", 2000),
+    Row("sb3-ppo", "5x5", "standard", 2000, "Score 12.9 after 5M steps: Ouroboros (measured)"),
+]
+UNIVERSAL = [
+    *(Row("universal", board, "standard", 1000) for board in ("6x6", "10x10")),
+    Row("universal", "20x20", "standard", 500),
+    *(Row("universal", board, "standard", 1000) for board in ("5x5", "7x9", "5^3")),
+    Row("universal", "3^4", "standard", 1000, "57% filled, no wins: BurnyCoder/4d-snake, with masks (claimed)"),
+    Row("universal", "4^4", "standard", 500, "40% filled, no wins: the same"),
+    Row("universal", "3^6", "standard", 50),
+]
+
+
+def with_margin(values: np.ndarray, style: str) -> str:
+    interval = mean_interval(values)
+    return f"{values.mean():{style}} ± {interval[1] - values.mean():{style}}" if interval else ""
+
+
+def line(row: Row) -> str:
+    agent = snakelab.load(row.agent)
+    report = snakelab.evaluate(
+        agent, board=row.board, rules=row.rules, max_steps=row.max_steps, games=row.games, seed=SEED
+    )
+    low, high = report.win_rate_ci95
+    filled = (report.mean_score + report.world.rules.start_length) / report.world.board.cells
+    cells = [
+        row.command,
+        f"`{report.assist}`",
+        f"{report.win_rate:.1%} ({low:.1%}–{high:.1%})",
+        with_margin(report.outcomes.steps[report.outcomes.endings == Ending.WON], ",.0f"),
+    ]
+    if agent.sense:
+        steps, seconds = agent.origin["settings"]["budget"]["steps"], agent.origin["training_seconds"]
+        cells.append(f"{with_margin(report.scores, '.1f')}; {filled:.1%} filled; best {report.max_score}")
+        cells.append(f"{amount(steps)} steps, " + (f"{seconds / 60:.0f} min" if seconds > 150 else f"{seconds:.0f} s"))
+    text = f"| {' | '.join([*cells, row.elsewhere])} |"
+    print(text, flush=True)
+    return text
+
+
+def table(rows: list[Row]) -> str:
+    learned = ["Score", "Training"] * (rows is not SOLVERS)
+    headings = ["`snakelab eval …`", "Assist", "Wins", "Steps to a win", *learned, "Best elsewhere"]
+    return "\n".join([f"| {' | '.join(headings)} |", "|---" * len(headings) + "|", *map(line, rows)]) + "\n"
+
+
+if __name__ == "__main__":
+    tables = iter([table(rows) for rows in (SOLVERS, LEARNED, UNIVERSAL)])
+    PAGE.write_text(re.sub(r"(^\|.*\n)+", lambda _: next(tables), PAGE.read_text("utf-8"), flags=re.MULTILINE), "utf-8")
