@@ -5,18 +5,19 @@ PAGE := src/snakelab/server/page/index.html
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 TYPES := $(BIN)/python -m snakelab.server.schema | ($(NPM) run types)
 
-.PHONY: demo lab test lint types
+.PHONY: demo lab test lint types records speed
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
+demo: STEPS := 16000000
 demo: .venv/installed
-	@$(BIN)/snakelab train rays-tuned --time 40s --out $(RUN)
+	@$(BIN)/snakelab train ppo --board 6x6 --steps $(STEPS) --out $(RUN)
 	@$(BIN)/snakelab watch $(RUN) --gif $(RUN)/game.gif --seed 0
 	@$(BIN)/snakelab plot $(RUN) --out $(RUN)/curve.png
 	@echo
 	@echo "Open $(RUN)/game.gif and $(RUN)/curve.png. Then try:"
 	@echo "  make lab                          watch and train in the browser"
 	@echo "  source .venv/bin/activate"
-	@echo "  snakelab train ppo --board 6x6    a snake that fills its board"
+	@echo "  snakelab watch perfect            a solver that never loses"
 	@echo "  snakelab play"
 
 lab: .venv/installed $(PAGE)
@@ -33,6 +34,12 @@ lint: .venv/installed-dev $(PAGE)
 	$(BIN)/lint-imports
 	$(NPM) run lint
 	$(TYPES) | diff web/src/protocol.ts -
+
+records: .venv/installed
+	$(BIN)/python benchmarks/records.py
+
+speed: .venv/installed-dev $(PAGE)
+	$(BIN)/python benchmarks/speed.py
 
 types: .venv/installed $(PAGE)
 	$(TYPES) > web/src/protocol.ts

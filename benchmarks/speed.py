@@ -41,6 +41,7 @@ def playing() -> None:
 def python() -> None:
     """Where the caller's own code runs on every step."""
     act = snakelab.load("ppo-10x10").act
+    playing_rate(act, games=1)
     show("Game.step with Agent.act", playing_rate(act, games=50))
     game = snakelab.Game(seed=0)
     for title, call in {

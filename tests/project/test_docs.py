@@ -4,9 +4,13 @@ import re
 import runpy
 import shlex
 import shutil
+import subprocess
+import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
+from clusters import own_token
 
 import snakelab
 
@@ -18,13 +22,30 @@ def blocks(page):
     return re.findall(r"^```(sh|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def apart(*arguments):
+    """Ray's threads and sockets stay out of this process."""
+    pytest.importorskip("ray")
+    with own_token():
+        done = subprocess.run([sys.executable, "-m", "snakelab", *arguments], capture_output=True, text=True)
+    return SimpleNamespace(status=done.returncode, err=done.stderr)
+
+
+def test_make_demo(root, tmp_path):
+    if not (root / ".venv/installed").exists():
+        pytest.skip("make hasn't set up .venv")
+    subprocess.run(
+        ["make", "-C", root, "-o", ".venv/installed", "demo", "STEPS=100000", f"RUN={tmp_path}/demo"], check=True
+    )
+    assert {"game.gif", "curve.png"} <= {file.name for file in (tmp_path / "demo").iterdir()}
+
+
 @pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
 def test_examples_run(page, cli):
     shutil.copytree(DOCS / "examples", "docs/examples")
     for language, text in blocks(page):
         if language == "sh":
             for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
-                result = cli(*arguments)
+                result = apart(*arguments) if "--ray" in arguments else cli(*arguments)
                 assert (program, result.status) == ("snakelab", 0), result.err
         elif language == "python":
             Path("example.py").write_text(text, "utf-8")

@@ -1,6 +1,6 @@
 """An agent is a sense plus a decider, and remembers the world that it was made for."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol
 
@@ -16,7 +16,7 @@ from snakelab.game.engine import Games
 from snakelab.game.match import Match
 from snakelab.game.position import Ending
 from snakelab.game.world import World
-from snakelab.jit import kernel, scratch
+from snakelab.jit import entry_point, kernel, scratch
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.custom import blaming_users_sense
 from snakelab.senses.sense import Assist, Fitted
@@ -116,27 +116,32 @@ class Agent:
             skips_fatal=self.moves.exclude == "fatal",
         )
 
-    def _player_for(self, game: Match) -> Player:
+    def _seat_in(self, game: Match) -> tuple[Player, Callable[..., int]]:
+        """Its player in this game, and `_advance` for that player."""
         if self not in game.memories:
-            game.memories[self] = player = self.player(game.board)
+            player = self.player(game.board)
             _adopt(player.decider, self.decider.genes)
+            game.memories[self] = player, entry_point(_advance, player, game.state, _NO_MOVES)
         return game.memories[self]
+
+    def _move(self, game: Match, moves: np.ndarray) -> int:
+        player, advance = self._seat_in(game)
+        with blaming_users_sense(self.sense):
+            return advance(player, game.state, moves)
 
     def act(self, game: Match) -> int:
         """The action that it takes in the game's present position."""
-        with blaming_users_sense(self.sense):
-            return _advance(self._player_for(game), game.state, _NO_MOVES)
+        return self._move(game, _NO_MOVES)
 
     def advance(self, game: Match, count: int) -> np.ndarray:
         """Make up to `count` moves at compiled speed, and return them."""
         if game.over or count == 0:
             return _NO_MOVES
         moves = np.empty(count, np.uint8)
-        with blaming_users_sense(self.sense):
-            return moves[: _advance(self._player_for(game), game.state, moves)]
+        return moves[: self._move(game, moves)]
 
     def think(self, game: Match) -> Thought:
-        player = self._player_for(game)
+        player = self._seat_in(game)[0]
         player.scores[:] = np.nan
         action = self.act(game)
         row, inputs, layers = action * player.row_width, 0, []
@@ -157,7 +162,7 @@ class Agent:
         if game.over or not (isinstance(self.decider, Program) and self.decider.plan):
             return None
         self.act(game)
-        return self.decider.plan(self._player_for(game).decider, game)
+        return self.decider.plan(self._seat_in(game)[0].decider, game)
 
     def scores(self, game: Match) -> np.ndarray:
         """What it makes of each action in the present position; NaN for those that it never takes there."""

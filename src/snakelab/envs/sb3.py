@@ -8,8 +8,9 @@ import numpy as np
 
 from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import spaces_of
-from snakelab.envs.stepper import ENDING_NAMES, TRUNCATES, EnvOptions, Stepper
+from snakelab.envs.stepper import TRUNCATES, EnvOptions, Stepper
 from snakelab.errors import needing_extra
+from snakelab.game.position import ENDING_NAMES
 
 with needing_extra("sb3", "Stable-Baselines3"):
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn

@@ -9,8 +9,9 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 
 from snakelab.envs.frames import METADATA, checked_mode, frame
-from snakelab.envs.stepper import ENDING_NAMES, TERMINATES, EnvOptions, Stepper
+from snakelab.envs.stepper import TERMINATES, EnvOptions, Stepper
 from snakelab.errors import InputError
+from snakelab.game.position import ENDING_NAMES
 from snakelab.senses.game import Game
 
 

@@ -21,7 +21,6 @@ from snakelab.senses.sense import Sense
 REST, RESTART = -1, -2
 """In place of a choice: only observe the game as it is, or begin the next."""
 
-ENDING_NAMES = np.array([ending.name.lower() if ending else None for ending in Ending], object)
 TERMINATES = np.array([ending in (Ending.WON, Ending.WALL, Ending.BODY) for ending in Ending])
 TRUNCATES = np.array([ending in (Ending.STARVED, Ending.STEP_LIMIT) for ending in Ending])
 

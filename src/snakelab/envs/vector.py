@@ -10,7 +10,8 @@ from gymnasium.vector.utils import batch_space
 
 from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import spaces_of
-from snakelab.envs.stepper import ENDING_NAMES, RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
+from snakelab.envs.stepper import RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
+from snakelab.game.position import ENDING_NAMES
 
 
 class SnakeVectorEnv(VectorEnv):

@@ -1,6 +1,5 @@
 """One game, stepped from Python."""
 
-import copy
 import operator
 import secrets
 from collections.abc import Sequence
@@ -11,11 +10,11 @@ import numpy as np
 from snakelab.errors import InputError, require_range
 from snakelab.game.board import Board
 from snakelab.game.engine import Games, clear, grow, move, place_food
-from snakelab.game.position import Ending
+from snakelab.game.position import ENDING_NAMES, Ending
 from snakelab.game.rules import Rules
-from snakelab.game.streams import MAX_SEED, Purpose, derive, series
+from snakelab.game.streams import MAX_SEED, Purpose, branch, derive, series
 from snakelab.game.world import BoardLike, PlayOptions, World
-from snakelab.jit import kernel
+from snakelab.jit import fixed_kernel, kernel
 
 Coordinates = tuple[int, ...]
 Action = int | np.integer | Sequence[int] | np.ndarray
@@ -26,12 +25,12 @@ _DRAW = -1
 _OWN_ARRAYS = ("snakes", "rings", "slots", "free", "keys")
 
 
-@kernel
+@fixed_kernel
 def _begin(games: Games, key: int) -> None:
     games.begin(0, key)
 
 
-@kernel
+@fixed_kernel
 def _step(games: Games, action: int, food: int) -> None:
     game = games.at(0)
     if move(game, action):
@@ -53,7 +52,7 @@ def _follow(games: Games, moves: np.ndarray, foods: np.ndarray) -> None:
         foods[snake.score - first] = snake.food
 
 
-@kernel
+@fixed_kernel
 def _survey(games: Games, offsets: np.ndarray) -> int:
     game, bits = games.at(0), 0
     for axis in range(len(offsets)):
@@ -73,6 +72,11 @@ def _arrange(games: Games, body: np.ndarray, heading: int, food: int) -> None:
         place_food(game, games.keys[0])
     else:
         game.snake.food = food
+
+
+@fixed_kernel
+def _key_of_copy(key: int, number: int) -> int:
+    return branch(branch(key, _COPIES), number)
 
 
 class Match:
@@ -114,6 +118,7 @@ class Match:
         self.state = state
         self._position = state.at(0)
         self._snake = state.snakes[0, 0]
+        self._coordinates = state.board.coordinates
         self._copies = 0
         self.memories: dict[object, Any] = {}
         """What senses and agents keep about this game between moves."""
@@ -136,12 +141,12 @@ class Match:
 
     @property
     def head(self) -> Coordinates:
-        return self.board.coordinates(self._snake["head"])
+        return tuple(self._coordinates[self._snake["head"]].tolist())
 
     @property
     def food(self) -> Coordinates | None:
         """None once the board is full."""
-        return None if self.ending == "won" else self.board.coordinates(self._snake["food"])
+        return None if self.ending == "won" else tuple(self._coordinates[self._snake["food"]].tolist())
 
     @property
     def body_cells(self) -> np.ndarray:
@@ -151,8 +156,7 @@ class Match:
     @property
     def body(self) -> list[Coordinates]:
         """Head first."""
-        axes = np.unravel_index(self.body_cells, self.board.shape)
-        return list(zip(*(axis.tolist() for axis in axes), strict=True))
+        return list(map(tuple, self._coordinates[self.body_cells].tolist()))
 
     @property
     def cells(self) -> np.ndarray:
@@ -186,7 +190,7 @@ class Match:
     @property
     def ending(self) -> str | None:
         """`won`, `wall`, `body`, `starved` or `step_limit`; None while the game goes on."""
-        return Ending(self._snake["ending"]).name.lower() if self.over else None
+        return ENDING_NAMES[self._snake["ending"]]
 
     @property
     def food_offsets(self) -> list[int]:
@@ -245,15 +249,18 @@ class Match:
 
     def copy(self) -> Self:
         """The same position, for looking ahead. The copy draws its own future food."""
-        twin, state = copy.copy(self), self.state
+        twin, state = object.__new__(type(self)), self.state
         self._copies += 1
+        vars(twin).update(vars(self))
         twin._attach(state._replace(**{name: getattr(state, name).copy() for name in _OWN_ARRAYS}))
-        twin.state.keys[0] = derive(state.keys[0], _COPIES, self._copies)
+        twin.state.keys[0] = _key_of_copy(state.keys[0], self._copies)
         return twin
 
     def _action(self, action: Action) -> int:
-        dimensions = self.board.dimensions
-        if isinstance(action, int | np.integer) or np.ndim(action) == 0:
+        dimensions = self._coordinates.shape[1]
+        if type(action) is int and 0 <= action < 2 * dimensions:
+            return action
+        if np.ndim(action) == 0:
             if np.issubdtype(np.asarray(action).dtype, np.integer) and 0 <= action < 2 * dimensions:  # type: ignore[operator]
                 return operator.index(action)  # type: ignore[arg-type]
         else:

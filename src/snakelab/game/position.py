@@ -22,8 +22,8 @@ class Ending(IntEnum):
     STEP_LIMIT = 5
 
 
-ENDING_NAMES = np.array([ending.name.lower() for ending in Ending])
-ENDINGS = {str(ENDING_NAMES[ending]): ending for ending in Ending if ending != Ending.PLAYING}
+ENDINGS = {ending.name.lower(): ending for ending in Ending if ending != Ending.PLAYING}
+ENDING_NAMES = np.array([None, *ENDINGS], object)
 
 
 class Limits(NamedTuple):

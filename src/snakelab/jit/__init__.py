@@ -14,7 +14,7 @@ from functools import cache, wraps
 from inspect import isfunction
 from pathlib import Path
 from pickle import UnpicklingError
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
@@ -77,6 +77,19 @@ def kernel(function: Function) -> Function:
 def entry_point(function: Any, *examples: Any) -> Callable[..., Any]:
     """A kernel for arguments of exactly these types. It skips the check of them, which takes microseconds."""
     return function.compile(tuple(numba.typeof(example) for example in examples))
+
+
+def fixed_kernel(function: Function) -> Function:
+    """A kernel that is always given the same types, and so is called through its entry point."""
+    dispatcher, entries = kernel(function), list[Callable[..., Any]]()
+
+    @wraps(function)
+    def call(*arguments: Any) -> Any:
+        if not entries:
+            entries.append(entry_point(dispatcher, *arguments))
+        return entries[0](*arguments)
+
+    return cast(Function, call)
 
 
 def inlined(function: Function) -> Function:

@@ -2,8 +2,10 @@
 
 import io
 import math
+from typing import Any
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw, ImageFont
 
 from snakelab.errors import InputError
@@ -19,6 +21,25 @@ _MAX_GIF_PIXELS = 300_000_000  # in all frames together, since Pillow holds them
 _MAX_SIDE = 8192
 _SIDE = 480
 _MARGIN, _CAPTION = 12, 26
+_WAYS = np.array([(1, 0), (0, 1), (-1, 0), (0, -1)])
+_FRUIT, _FACE = 16, 17
+
+
+def _stamps(cell: int) -> np.ndarray:
+    """Masks of one cell: a segment with each set of arms, which has a bit for each of the ways; a fruit; a face."""
+    images = [Image.new("1", (cell, cell)) for _ in range(_FACE + 1)]
+    pens, inset = [ImageDraw.Draw(image) for image in images], cell // 8
+
+    def box(inset: int, way: Any = (0, 0)) -> list[int]:
+        reach = cell * np.array(way)[::-1]
+        return [*(inset + np.minimum(reach, 0)), *(cell - max(inset, 1) + np.maximum(reach, 0))]
+
+    for arms in range(_FRUIT):
+        for way in [(0, 0), *(way for bit, way in enumerate(_WAYS) if arms >> bit & 1)]:
+            pens[arms].rounded_rectangle(box(inset, way), cell // 4, 1)
+    (pens[_FRUIT].ellipse if cell > 3 else pens[_FRUIT].rectangle)(box(cell // 6), 1)
+    pens[_FACE].rounded_rectangle(box(inset // 2), cell // 3, 1)
+    return np.array([np.asarray(image) for image in images])
 
 
 class Painter:
@@ -31,37 +52,40 @@ class Painter:
         self._cell = cell = min(max(_SIDE * (2 if board.dimensions > 2 else 1) // max(tiles.shape), 1), 40)
         self._font = ImageFont.load_default(14) if caption else None
         rows, columns = np.nonzero(tiles != GAP)
-        self._corners = np.empty((board.size, 2), int)
-        self._corners[tiles[rows, columns]] = np.stack([columns, rows], axis=1) * cell + _MARGIN
+        self._places = np.empty((board.size, 2), int)  # [cell] its row and column in the picture
+        self._places[tiles[rows, columns]] = np.stack([rows, columns], axis=1)
+        self._tiles, self._stamps = tiles.shape, _stamps(cell)
 
         ground = np.where(np.isin(tiles, board.obstacles), palette.STONE, palette.FLOOR)
         pixels = np.where(tiles == GAP, palette.BACKGROUND, ground).astype(np.uint8).repeat(cell, 0).repeat(cell, 1)
         if cell >= 8:
             pixels[::cell] = pixels[:, ::cell] = palette.BACKGROUND
         right = max(_MARGIN, 280 - pixels.shape[1]) if caption else _MARGIN
-        self._ground = Image.fromarray(np.pad(pixels, ((_MARGIN, _MARGIN + _CAPTION * caption), (_MARGIN, right))))
-        self._ground.putpalette(palette.COLOURS.tobytes())
-        self.pixels = math.prod(self._ground.size)
+        self._ground = np.pad(pixels, ((_MARGIN, _MARGIN + _CAPTION * caption), (_MARGIN, right)))
+        self.pixels = self._ground.size
 
     def draw(self, game: Match) -> Image.Image:
-        image, cell = self._ground.copy(), self._cell
-        pen, inset = ImageDraw.Draw(image), cell // 8
+        pixels, cell, (rows, columns) = self._ground.copy(), self._cell, self._tiles
+        floor = pixels[_MARGIN : _MARGIN + rows * cell, _MARGIN : _MARGIN + columns * cell]
+        tiles = sliding_window_view(floor, (cell, cell), writeable=True)[::cell, ::cell]
 
-        def box(corner: np.ndarray, inset: int) -> list[int]:
-            return [*(corner + inset), *(corner + cell - max(inset, 1))]
+        def stamp(places: np.ndarray, shapes: np.ndarray | int, colours: np.ndarray | int) -> None:
+            where = tuple(places.T)
+            tiles[where] = np.where(self._stamps[shapes], np.uint8(colours)[..., None, None], tiles[where])
 
         if game.food is not None:
-            food = self._corners[np.ravel_multi_index(game.food, game.board.shape)]
-            (pen.ellipse if cell > 3 else pen.rectangle)(box(food, inset=cell // 6), palette.FRUIT)
-        corners = self._corners[game.body_cells]
-        # Each segment reaches to the one before it, where that is beside it in the picture.
-        joined = np.abs(np.diff(corners, axis=0, prepend=corners[:1])).sum(axis=1, keepdims=True) == cell
-        others = np.where(joined, np.roll(corners, 1, axis=0), corners)
-        boxes = np.hstack([np.minimum(corners, others) + inset, np.maximum(corners, others) + cell - max(inset, 1)])
-        shades = palette.shade(np.arange(game.length), game.length)
-        for bounds, colour in zip(boxes[::-1].tolist(), shades[::-1].tolist(), strict=True):
-            pen.rounded_rectangle(bounds, cell // 4, colour)
-        pen.rounded_rectangle(box(corners[0], inset=inset // 2), cell // 3, palette.FACE)
+            stamp(self._places[np.ravel_multi_index(game.food, game.board.shape)], _FRUIT, palette.FRUIT)
+        places = self._places[game.body_cells]
+        # Each segment reaches to the ones before and after it, where they are beside it in the picture.
+        steps, arms = np.diff(places, axis=0), np.zeros(game.length, int)
+        for bit, way in enumerate(_WAYS):
+            arms[:-1] |= (steps == way).all(axis=1) << bit
+            arms[1:] |= (-steps == way).all(axis=1) << bit
+        stamp(places, arms, palette.shade(np.arange(game.length), game.length))
+        stamp(places[0], _FACE, palette.FACE)
+        image = Image.fromarray(pixels)
+        image.putpalette(palette.COLOURS.tobytes())
+        pen = ImageDraw.Draw(image)
         if self._font:
             pen.text((_MARGIN, image.height - _CAPTION - 2), status(game), palette.TEXT, self._font)
         return image

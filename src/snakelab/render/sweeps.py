@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -23,6 +23,10 @@ _MOST_PANELS, _MOST_CURVES = 12, 14
 
 def _with_margin(value: float, interval: Interval | None, sign: str = "") -> str:
     return f"{value:{sign}.2f}" + (f" ± {interval[1] - value:.2f}" if interval else "")
+
+
+def _span(values: Sequence[float], words: Callable[[float], str]) -> str:
+    return " to ".join(dict.fromkeys([words(min(values)), words(max(values))]))
 
 
 def sweep_view(results: Results) -> RenderableType:
@@ -52,8 +56,7 @@ def sweep_view(results: Results) -> RenderableType:
     trained = [row for ranking in results.rankings for row in ranking.standings if not row.fixed]
     steps, seconds = ([getattr(row, name) for row in trained] or [0] for name in ("steps", "seconds"))
     method = (
-        f"A row's runs took {amount(min(steps))} to {amount(max(steps))} steps and {duration(min(seconds))} to "
-        f"{duration(max(seconds))} on average.\n"
+        f"A row's runs took {_span(steps, amount)} steps and {_span(seconds, duration)} on average.\n"
         f"± is the 95% interval across {results.seeds:,} training seed{'s' * (results.seeds != 1)}."
     )
     return Group(*parts, Text(method))

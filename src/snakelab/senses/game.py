@@ -4,7 +4,7 @@ import numpy as np
 
 from snakelab.game.engine import Games
 from snakelab.game.match import Match
-from snakelab.jit import kernel
+from snakelab.jit import entry_point, kernel
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.custom import blaming_users_sense
 from snakelab.senses.sense import Sensor
@@ -29,9 +29,11 @@ class Game(Match):
         found = find_sense(sense, relative)
         if found not in self.memories:
             fitted = found.fit(self.board)
-            self.memories[found] = fitted, np.zeros(fitted.memory, np.int64)
-        fitted, memory = self.memories[found]
-        out = np.empty(found.shape(self.board, fitted, flat), np.float32)
+            given = fitted.sensor, np.zeros(fitted.memory, np.int64)
+            observe = entry_point(_observe, self.state, *given, np.empty(0, np.float32))
+            self.memories[found] = observe, given, [found.shape(self.board, fitted, each) for each in (False, True)]
+        observe, given, shapes = self.memories[found]
+        out = np.empty(shapes[bool(flat)], np.float32)
         with blaming_users_sense(sense):
-            _observe(self.state, fitted.sensor, memory, out.ravel())
+            observe(self.state, *given, out.ravel())
         return out

@@ -61,25 +61,23 @@ function RankingCard({ sweep, ranking }: { sweep: string; ranking: Ranking }) {
   }, [ranking]);
   return (
     <Card title={ranking.world} hint={`Each champion played the same ${count(ranking.games)} fresh games.`}>
-      <Table.ScrollContainer minWidth={620} type="native">
-        <Table>
-          <Table.Thead>
-            <Table.Tr>
-              <Table.Th>Best first</Table.Th>
-              {["Mean score", "Difference", "", "Wins"].map((heading) => (
-                <Table.Th key={heading} ta="right">
-                  {heading}
-                </Table.Th>
-              ))}
-            </Table.Tr>
-          </Table.Thead>
-          <Table.Tbody>
-            {ranking.standings.map((row) => (
-              <Row key={row.label} sweep={sweep} row={row} />
+      <Table horizontalSpacing={4} mb="sm">
+        <Table.Thead>
+          <Table.Tr>
+            <Table.Th>Best first</Table.Th>
+            {["Mean score", "Difference", "Wins"].map((heading) => (
+              <Table.Th key={heading} ta="right">
+                {heading}
+              </Table.Th>
             ))}
-          </Table.Tbody>
-        </Table>
-      </Table.ScrollContainer>
+          </Table.Tr>
+        </Table.Thead>
+        <Table.Tbody>
+          {ranking.standings.map((row) => (
+            <Row key={row.label} sweep={sweep} row={row} />
+          ))}
+        </Table.Tbody>
+      </Table>
       <Chart lines={lines} xLabel="training steps" name={`Learning curves on ${ranking.world}`} height={300} />
     </Card>
   );
@@ -111,10 +109,14 @@ function Row({ sweep, row }: { sweep: string; row: Standing }) {
       </Table.Td>
       <Table.Td ta="right">
         {row.difference !== null && withMargin(row.difference, row.difference_interval, true)}
-      </Table.Td>
-      <Table.Td ta="right">
         {row.finding && (
-          <Badge variant="light" tt="none" color={FINDINGS[row.finding] ?? "gray"}>
+          <Badge
+            ml="xs"
+            styles={{ label: { overflow: "visible" } }}
+            variant="light"
+            tt="none"
+            color={FINDINGS[row.finding] ?? "gray"}
+          >
             {row.finding}
           </Badge>
         )}

@@ -63,7 +63,7 @@ def find_fitness(name: str) -> Callable[[Outcomes, World], np.ndarray]:
         if name in BUILT_IN:
             return BUILT_IN[name](scores, steps, world.board.cells - world.rules.start_length).mean(axis=1)
         try:
-            values = np.asarray(USERS_FITNESSES[name](scores, steps, ENDING_NAMES[outcomes.endings]), float)
+            values = np.asarray(USERS_FITNESSES[name](scores, steps, ENDING_NAMES.astype(str)[outcomes.endings]), float)
         except Exception as error:
             raise InputError(f"The fitness '{name}' raised {type(error).__name__}: {error}") from error
         if values.shape not in (scores.shape, scores.shape[:1]):

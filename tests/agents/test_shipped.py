@@ -1,0 +1,55 @@
+"""The agents that come with snakelab, on games of seed 7, which played no part in making them."""
+
+from pathlib import Path
+
+import pytest
+
+import snakelab
+from snakelab.agents.catalogue import built_in_names
+from snakelab.training.recipe import recipe_of
+
+TRAINED = [name for name in built_in_names() if snakelab.load(name).sense]
+
+
+def test_they_are_small():
+    assert sum(file.stat().st_size for file in Path(snakelab.__file__).parent.glob("agents/shipped/*")) < 15e6
+
+
+@pytest.mark.parametrize("name", TRAINED)
+def test_each_holds_the_recipe_that_made_it(name):
+    agent = snakelab.load(name)
+    recipe = recipe_of(agent)
+    assert recipe.budget.limits.keys() == {"steps"}
+    assert (recipe.seed, recipe.world, recipe.sense) == (agent.origin["seed"], agent.world, agent.sense)
+    assert recipe.blank_agent().decider.genes.shape == agent.decider.genes.shape
+
+
+@pytest.mark.parametrize("name", ["move-scorer", "q-table"])
+def test_the_quick_ones_are_made_again_exactly(name, cli):
+    assert cli("export", name, "--out", "again.toml").status == 0
+    assert snakelab.train("again.toml").champion.decider.genes.tolist() == snakelab.load(name).decider.genes.tolist()
+
+
+def test_an_agent_without_a_recipe_says_so(cli):
+    run = snakelab.train("move-scorer", generations=1)
+    for source in ("greedy", snakelab.resume(run, generations=2).path):
+        assert "holds no recipe" in cli("export", source, "--format", "recipe").err
+
+
+@pytest.mark.parametrize(("board", "games"), [("6x6", 100), ("10x10", 60), ("20x20", 20)])
+def test_universal_wins_on_even_planes(board, games):
+    report = snakelab.evaluate("universal", board=board, games=games, seed=7)
+    assert (report.win_rate >= 0.95, report.assist) == (True, "features")
+
+
+@pytest.mark.parametrize(
+    ("board", "games"), [("5x5", 50), ("7x9", 30), ("5^3", 10), ("3^4", 20), ("4^4", 4), ("3^6", 2)]
+)
+def test_universal_nearly_fills_other_boards(board, games):
+    report = snakelab.evaluate("universal", board=board, games=games, seed=7)
+    assert report.mean_score + 1 >= 0.95 * report.world.board.cells
+
+
+def test_ppo_fills_10x10_in_time():
+    report = snakelab.evaluate("ppo-10x10", max_steps=1200, games=500, seed=7)
+    assert (report.win_rate >= 0.96, report.assist) == (True, "none")
