@@ -78,6 +78,7 @@ def cli(monkeypatch, capsys):
     def run(*arguments):
         monkeypatch.setattr(sys, "argv", ["snakelab", *map(str, arguments)])
         monkeypatch.setattr("signal.signal", lambda *_: None)
+        monkeypatch.setattr(sys, "unraisablehook", sys.unraisablehook)
         capsys.readouterr()
         with pytest.raises(SystemExit) as exit_:
             main()

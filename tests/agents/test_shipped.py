@@ -32,8 +32,11 @@ def test_the_quick_ones_are_made_again_exactly(name, cli):
 
 def test_an_agent_without_a_recipe_says_so(cli):
     run = snakelab.train("move-scorer", generations=1)
-    for source in ("greedy", snakelab.resume(run, generations=2).path):
-        assert "holds no recipe" in cli("export", source, "--format", "recipe").err
+    for other in (
+        snakelab.resume(run, generations=2),
+        snakelab.train("move-scorer", start_from=run.champion, generations=1),
+    ):
+        assert "holds no recipe" in cli("export", other.path, "--format", "recipe").err
 
 
 @pytest.mark.parametrize(("board", "games"), [("6x6", 100), ("10x10", 60), ("20x20", 20)])

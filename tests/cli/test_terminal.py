@@ -3,6 +3,7 @@
 import os
 import signal
 import sys
+from pathlib import Path
 
 import pytest
 from worlds import drawn
@@ -94,3 +95,16 @@ def test_quick_turns_are_queued_and_the_reverse_key_never_kills():
     arcade.tick()
     arcade.tick()
     assert (game.head, game.over) == ((1, 3), False)
+
+
+def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_run(spawn):
+    Path("mine.py").write_text(
+        "import snakelab\n"
+        "class Unlucky:\n"
+        "    def __del__(self): raise KeyboardInterrupt\n"
+        "once = [Unlucky()]\n"
+        "snakelab.fitness(lambda scores, steps, endings: once.clear() or scores, name='mine')\n"
+    )
+    child = spawn("train compact --generations 1000000 --code mine.py --set trainer.fitness=mine --out run")
+    child.expect("Go on with: snakelab resume run")
+    assert status(child) == 130

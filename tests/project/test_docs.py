@@ -30,6 +30,13 @@ def apart(*arguments):
     return SimpleNamespace(status=done.returncode, err=done.stderr)
 
 
+def test_an_agent_of_your_own_leaves_the_cache_of_compiled_code_usable():
+    (example,) = [text for _, text in blocks(DOCS / "architecture.md") if "Timid" in text]
+    Path("example.py").write_text(example, "utf-8")
+    runpy.run_path("example.py")
+    subprocess.run([sys.executable, "-m", "snakelab", "eval", "random"], check=True)
+
+
 def test_make_demo(root, tmp_path):
     if not (root / ".venv/installed").exists():
         pytest.skip("make hasn't set up .venv")

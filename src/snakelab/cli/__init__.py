@@ -2,6 +2,8 @@
 
 import signal
 import sys
+import threading
+from typing import Any
 
 import typer
 
@@ -32,7 +34,16 @@ for _name, _module in {
     app.command(_name)(_module.command)
 
 
+def _interrupt_again(unraisable: Any) -> None:
+    """Python drops a Ctrl-C that arrives while a finaliser runs."""
+    if unraisable.exc_type is KeyboardInterrupt:
+        threading.Timer(0.05, signal.raise_signal, [signal.SIGTERM]).start()
+    else:
+        sys.__unraisablehook__(unraisable)
+
+
 def main() -> None:
+    sys.unraisablehook = _interrupt_again
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Being told to stop is as good as Ctrl-C.
     for stream in (sys.stdout, sys.stderr):
         stream.reconfigure(errors="replace")  # type: ignore[union-attr]

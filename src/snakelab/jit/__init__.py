@@ -26,6 +26,7 @@ from numpy.typing import DTypeLike
 from platformdirs import user_cache_path
 
 from snakelab.jit.indexing import Compiler
+from snakelab.jit.keeping import Cache
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
@@ -47,29 +48,13 @@ def source_digest(*patterns: str) -> str:
     return digest.hexdigest()[:16]
 
 
-class _Cache(FunctionCache):  # type: ignore[misc]
-    """A full disk, or a file that a power cut has damaged, costs a compilation and no more."""
-
-    def load_overload(self, signature: Any, context: Any) -> Any:
-        try:
-            return super().load_overload(signature, context)
-        except (EOFError, UnpicklingError):
-            with suppress(OSError):
-                self.flush()
-            return None
-
-    def save_overload(self, signature: Any, result: Any) -> None:
-        with suppress(OSError, EOFError, UnpicklingError):
-            super().save_overload(signature, result)
-
-
 def kernel(function: Function) -> Function:
     """Compile on first use, keep the result on disk, and run without the GIL."""
     dispatcher = numba.njit(nogil=True, **_OPTIONS)(function)
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(Path(users_folder or user_cache_path("snakelab")) / source_digest(*_KERNEL_SOURCES))
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        dispatcher._cache = _Cache(function)
+        dispatcher._cache = Cache(function)
     numba.config.CACHE_DIR = users_folder
     return dispatcher
 

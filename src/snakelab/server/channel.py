@@ -16,6 +16,7 @@ from snakelab.server.table import Table
 
 MAX_UNDRAWN = 3
 _PATIENCE_SECONDS = 0.4
+_COMPILING = "Compiling for this machine, just this once…"
 _REQUEST: TypeAdapter[m.Request] = TypeAdapter(m.Request)
 
 
@@ -30,13 +31,15 @@ async def serve_table(socket: WebSocket, table: Table) -> None:
     async def work(function: Callable[..., list[m.Reply]], *arguments: Any) -> None:
         """Off the event loop, since a first call may compile, and a large board takes a while."""
         task = asyncio.ensure_future(run_in_threadpool(_or_problem, function, *arguments))
+        said = None
         try:
-            slow = not (await asyncio.wait([task], timeout=_PATIENCE_SECONDS))[0]
-            if slow:
-                await send(m.Busy(text="Compiling for this machine, just this once…" if is_compiling() else "Working…"))
+            while not (await asyncio.wait([task], timeout=_PATIENCE_SECONDS))[0]:
+                text = _COMPILING if is_compiling() else said or "Working…"
+                if text != said:
+                    await send(m.Busy(text=(said := text)))
         finally:
             replies = await task
-        for reply in replies or [table.status()] * slow:
+        for reply in replies or [table.status()] * bool(said):
             await send(reply)
 
     receiving = asyncio.ensure_future(socket.receive())
