@@ -1,6 +1,6 @@
 """A population of 10,000 on two one-core Ray nodes, beside two local threads."""
 
-import importlib
+import importlib.util
 
 import numpy as np
 from timing import seconds
@@ -22,12 +22,14 @@ def generation_seconds(**options: object) -> tuple[float, float]:
 
 
 def main() -> None:
-    importlib.import_module("ray")
+    if not importlib.util.find_spec("ray"):
+        raise ModuleNotFoundError(name="ray")
     from scaffolding import cluster_of
 
     agent = snakelab.load("rays-tuned")
     cases = {
         "generations 3 to 12": {"generations": 12},
+        "generations 3 to 60": {"generations": 60},
         "from rays-tuned, games of up to 1,000 steps": {"generations": 4, "start_from": agent, "max_steps": 1000},
     }
     here = {title: generation_seconds(workers=2, **options) for title, options in cases.items()}

@@ -27,7 +27,7 @@ def crash_again_and_again(arguments, path, kills, longest, checkpoint_seconds=10
         command = ["resume", path] if began else ["train", *arguments, "--out", path]
         before = snakelab.open_run(path).seconds if began else 0
         stamp = (path / "recipe.toml").stat().st_mtime_ns if began else None
-        line = [sys.executable, "-c", _COMMAND, str(checkpoint_seconds), *map(str, command)]
+        line = [sys.executable, "-c", _COMMAND, str(checkpoint_seconds), *map(str, command), "--workers=1"]
         with subprocess.Popen(line, stdout=subprocess.DEVNULL, stderr=subprocess.DEVNULL) as process:
             try:
                 until(lambda stamp=stamp: [f for f in path.glob("recipe.toml") if f.stat().st_mtime_ns != stamp])

@@ -127,6 +127,12 @@ def test_a_cluster_that_is_not_there():
     assert not Path("runs").exists()
 
 
+def test_ray_that_was_imported_for_the_network_is_not_started_as_local(monkeypatch):
+    monkeypatch.delenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", raising=False)
+    with pytest.raises(snakelab.InputError, match="imported already"):
+        snakelab.evaluate("random", ray="local")
+
+
 def test_what_cannot_be_spread_says_so():
     with pytest.raises(snakelab.InputError, match="can't be spread"):
         snakelab.train("q-table", ray="local")

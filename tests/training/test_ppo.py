@@ -49,7 +49,7 @@ def trainer(request):
     with Arena(recipe.blank_agent(), recipe.world) as arena:
         trainer = recipe.new_trainer(recipe.blank_agent(), arena)
         trainer.advance(4096, lambda spent: 0)
-        trainer._collect()
+        trainer._collect(trainer._shares)
     return trainer
 
 

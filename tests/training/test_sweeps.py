@@ -149,7 +149,9 @@ def test_a_run_that_diverges_is_marked_and_the_sweep_goes_on(cli, monkeypatch):
 
     monkeypatch.setattr(QTrainer, "advance", diverge)
     result = cli("sweep", "q-table", "move-scorer", "--seeds", 2, "--steps", 2000, "--games", 5)
-    assert (result.status, result.out.count("diverged"), "2 diverged" in " ".join(result.out.split())) == (0, 1, True)
+    (ranking,) = snakelab.open_sweep(next(Path("runs").iterdir())).results.rankings
+    assert (result.status, result.out.count("diverged")) == (0, 1)
+    assert {row.label: row.diverged for row in ranking.standings} == {"q-table": 2, "move-scorer": 0}
 
 
 def test_compiling_is_not_charged_to_a_budget_in_time(monkeypatch):

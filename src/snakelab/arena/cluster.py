@@ -16,6 +16,7 @@ from snakelab.errors import InputError, needing_extra
 from snakelab.jit import source_digest
 
 LOCAL = "local"
+_NETWORKED = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"  # Ray reads it on import. Unless it is 0, Ray listens to the network.
 _CONNECT_SECONDS = 12
 _POLL_SECONDS = 1
 _RETRIES = 20  # of a task whose worker dies
@@ -35,7 +36,12 @@ def connected(address: str | None) -> Iterator[None]:
         yield
         return
     if address == LOCAL or _split(address)[0] in ("localhost", "127.0.0.1", "::1"):
-        os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"] = "0"  # Otherwise Ray listens to the network.
+        if "ray" in sys.modules and os.environ.get(_NETWORKED) != "0":
+            raise InputError(
+                f"Ray is imported already, and would use the network instead of loopback. Set {_NETWORKED}=0 "
+                "before importing it, or call ray.init yourself."
+            )
+        os.environ[_NETWORKED] = "0"
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     with needing_extra("ray", "Ray"):
         import ray

@@ -1,6 +1,7 @@
 """An arena whose games are played on a Ray cluster. Each game has its own stream, so results are the same."""
 
 import pickle
+import time
 from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
@@ -17,6 +18,7 @@ from snakelab.game.world import World
 from snakelab.senses.custom import mark_again, marked
 
 _SHARES_PER_CORE = 3
+_BRIEF_SECONDS = 1  # A contest this short loses more by each task than it gains by being shared out evenly.
 
 
 @lru_cache(maxsize=4)
@@ -48,6 +50,7 @@ class SpreadArena(Arena):
     def __init__(self, agent: Agent, world: World, workers: int | None = None) -> None:
         super().__init__(agent, world, workers)
         self._players = cluster.packed(agent, world, *marked(agent.sense))
+        self._seconds: dict[tuple[World, int], float] = {}  # of the latest contest of each world and size
 
     def hold(self, contest: Contest, trace: Trace | None = None, progress: Progress | None = None) -> Outcomes:
         if trace is not None:
@@ -55,8 +58,10 @@ class SpreadArena(Arena):
         if isinstance(self.agent.decider, Network):  # It plays in 32 bits, so half the bytes lose nothing.
             contest = contest._replace(genomes=contest.genomes.astype(np.float32))
         outcomes, tasks = new_outcomes(len(contest.genomes) * contest.games), {}
+        kind, start = (contest.world, len(outcomes.scores)), time.monotonic()
+        per_core = 1 if self._seconds.get(kind, _BRIEF_SECONDS) < _BRIEF_SECONDS else _SHARES_PER_CORE
         try:
-            for jobs, share in _shares(contest, _SHARES_PER_CORE * cluster.cores()):
+            for jobs, share in _shares(contest, per_core * cluster.cores()):
                 tasks[cluster.submit(_play_share, self._players, share)] = jobs
             while tasks:
                 task = cluster.first_done(list(tasks))
@@ -67,6 +72,7 @@ class SpreadArena(Arena):
                     progress(int(np.count_nonzero(outcomes.endings)))
         finally:
             cluster.abandon(list(tasks))
+        self._seconds[kind] = time.monotonic() - start
         return outcomes
 
     def warm_up(self) -> None:

@@ -13,13 +13,11 @@ from contextlib import suppress
 from functools import cache, wraps
 from inspect import isfunction
 from pathlib import Path
-from pickle import UnpicklingError
 from typing import Any, TypeVar, cast
 
 import numba
 import numpy as np
 from numba.core import event
-from numba.core.caching import FunctionCache
 from numba.extending import intrinsic as numba_intrinsic
 from numba.extending import overload, overload_attribute, overload_method
 from numpy.typing import DTypeLike
