@@ -65,11 +65,11 @@ def vector() -> None:
 
 
 def ppo() -> None:
-    """The same games, inputs, hidden sizes, rollout, minibatch and epochs. Ours shares its hidden layers."""
+    """The same games, inputs, hidden sizes, rollout, minibatch, epochs and optimiser. Ours shares its hidden layers."""
     import stable_baselines3
     import torch
 
-    run = snakelab.train("ppo", board="6x6", steps=8_000_000)
+    run = snakelab.train("ppo", board="6x6", steps=8_000_000, set={"trainer.optimiser": "adam"})
     recipe, (first, *_, last) = run.recipe, run.metrics
     ours, settings = (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"]), recipe.trainer
 

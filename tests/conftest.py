@@ -18,6 +18,8 @@ from snakelab.senses.catalogue import USERS_SENSES
 from snakelab.training.evolution.fitness import USERS_FITNESSES
 from snakelab.training.recipe import RECIPE_KINDS
 
+os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's threads crawl when they have to share the cores.
+
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

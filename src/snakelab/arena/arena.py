@@ -84,7 +84,8 @@ class Arena:
         jobs = len(contest.genomes) * contest.games
         outcomes = new_outcomes(jobs)
         schedule = Schedule(
-            np.require(contest.genomes, np.float64, ["C", "W", "A"]),
+            # A cluster's genes arrive in 32 bits and read-only, and are played as they lie.
+            contest.genomes if contest.genomes.dtype == np.float32 else np.require(contest.genomes, float, ["C", "W"]),
             *contest[2:],
             batch=min(max(jobs // (256 * self.workers), 1), 64),
             taken=scratch(1, np.int64),

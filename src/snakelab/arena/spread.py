@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from snakelab.game.world import World
 from snakelab.senses.custom import mark_again, marked
 
 _SHARES_PER_CORE = 3
+_TRIFLING_SECONDS = 0.1  # A validation this short stays at home.
 _BRIEF_SECONDS = 1  # A contest this short loses more by each task than it gains by being shared out evenly.
 
 
@@ -50,19 +52,28 @@ class SpreadArena(Arena):
     def __init__(self, agent: Agent, world: World, workers: int | None = None) -> None:
         super().__init__(agent, world, workers)
         self._players = cluster.packed(agent, world, *marked(agent.sense))
-        self._seconds: dict[tuple[World, int], float] = {}  # of the latest contest of each world and size
+        self._seconds: dict[tuple[World, int, int], float] = {}  # of the latest contest of each world and size
 
     def hold(self, contest: Contest, trace: Trace | None = None, progress: Progress | None = None) -> Outcomes:
-        if trace is not None:
-            return super().hold(contest, trace, progress)
+        kind, start = (contest.world, len(contest.genomes), contest.games), time.monotonic()
+        before = self._seconds.get(kind, _BRIEF_SECONDS)
+        if trace is not None or (len(contest.genomes) == 1 and before < _TRIFLING_SECONDS):
+            outcomes = super().hold(contest, trace, progress)
+        else:
+            outcomes = self._spread(contest, 1 if before < _BRIEF_SECONDS else _SHARES_PER_CORE, progress)
+        self._seconds[kind] = time.monotonic() - start
+        return outcomes
+
+    def _send(self, contest: Contest) -> Any:
         if isinstance(self.agent.decider, Network):  # It plays in 32 bits, so half the bytes lose nothing.
             contest = contest._replace(genomes=contest.genomes.astype(np.float32))
+        return cluster.submit(_play_share, self._players, contest)
+
+    def _spread(self, contest: Contest, per_core: int, progress: Progress | None) -> Outcomes:
         outcomes, tasks = new_outcomes(len(contest.genomes) * contest.games), {}
-        kind, start = (contest.world, len(outcomes.scores)), time.monotonic()
-        per_core = 1 if self._seconds.get(kind, _BRIEF_SECONDS) < _BRIEF_SECONDS else _SHARES_PER_CORE
         try:
             for jobs, share in _shares(contest, per_core * cluster.cores()):
-                tasks[cluster.submit(_play_share, self._players, share)] = jobs
+                tasks[self._send(share)] = jobs
             while tasks:
                 task = cluster.first_done(list(tasks))
                 jobs = tasks.pop(task)
@@ -72,12 +83,12 @@ class SpreadArena(Arena):
                     progress(int(np.count_nonzero(outcomes.endings)))
         finally:
             cluster.abandon(list(tasks))
-        self._seconds[kind] = time.monotonic() - start
         return outcomes
 
     def warm_up(self) -> None:
         idle = Contest(self.world, self.agent.decider.genes[None], 0, 0, 0, False)
-        for task in [cluster.submit(_play_share, self._players, idle) for _ in range(cluster.cores())]:
+        super().hold(idle)
+        for task in [self._send(idle) for _ in range(cluster.cores())]:
             cluster.result(cluster.first_done([task]))
 
 
