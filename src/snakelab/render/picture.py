@@ -71,7 +71,7 @@ class Painter:
 
         def stamp(places: np.ndarray, shapes: np.ndarray | int, colours: np.ndarray | int) -> None:
             where = tuple(places.T)
-            tiles[where] = np.where(self._stamps[shapes], np.uint8(colours)[..., None, None], tiles[where])
+            tiles[where] = np.where(self._stamps[shapes], np.asarray(colours, np.uint8)[..., None, None], tiles[where])
 
         if game.food is not None:
             stamp(self._places[np.ravel_multi_index(game.food, game.board.shape)], _FRUIT, palette.FRUIT)
