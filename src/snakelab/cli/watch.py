@@ -72,10 +72,11 @@ def _show(positions: "Iterator[Match]", title: str, speed: float) -> None:
     from snakelab.render.board_text import BoardView
 
     game = next(positions)
+    slack = _FRAME_SECONDS if speed * _FRAME_SECONDS > 1 else 0  # At a slow speed, every move is drawn.
     with Live(BoardView(game, title), console=results, auto_refresh=False, transient=True) as live:
         due = drawn = time.monotonic()
         for game in positions:
-            due = max(due + 1 / speed, time.monotonic() - _FRAME_SECONDS)  # A delay is not made up for.
+            due = max(due + 1 / speed, time.monotonic() - slack)  # A delay is not made up for.
             if results.is_terminal and max(due, time.monotonic()) - drawn >= _FRAME_SECONDS:
                 time.sleep(max(due - time.monotonic(), 0))
                 drawn = time.monotonic()
