@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 
 from snakelab.arena.loop import Outcomes
+from snakelab.game.world import World
 from snakelab.training.evolution.fitness import find_fitness
 from snakelab.training.genetic.breeding import breed, first_genes, mutate, select
 from snakelab.training.recipe import find_recipe
@@ -94,6 +95,6 @@ def test_first_genes(random):
 
 def test_built_in_fitnesses():
     outcomes = Outcomes(np.array([[1, 3], [0, 0]]), np.array([[10, 12], [5, 5]]), np.full((2, 2), 2))
-    assert find_fitness("score")(outcomes).tolist() == [2, 0]
-    assert find_fitness("score-squared")(outcomes).tolist() == [25011, 5]
-    assert find_fitness("score-and-speed")(outcomes) == pytest.approx([(1.5 - 1 / 3 + 3.5) / 2, 0])
+    assert find_fitness("score")(outcomes, World()).tolist() == [2, 0]
+    assert find_fitness("score-squared")(outcomes, World()).tolist() == [25011, 5]
+    assert find_fitness("score-and-speed")(outcomes, World()) == pytest.approx([(1.5 - 1 / 3 + 3.5) / 2, 0])
