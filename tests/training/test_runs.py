@@ -31,9 +31,13 @@ def test_one_seed_gives_one_run(recipe):
 
 def test_a_larger_budget_goes_on_exactly():
     snakelab.train("compact", generations=4, out="run", set=SMALL)
-    assert contents(snakelab.resume("run", generations=9)) == contents(
-        snakelab.train("compact", generations=9, set=SMALL)
+    longer, whole = (
+        contents(snakelab.resume("run", generations=9)),
+        contents(snakelab.train("compact", generations=9, set=SMALL)),
     )
+    for agents, _, _ in (longer, whole):
+        del agents["best.safetensors"]  # Only one holds a recipe. Their genes are compared in the checkpoints.
+    assert longer == whole
     assert snakelab.open_run("run").recipe.budget.generations == 9
     with pytest.raises(InputError, match="already used 9 generations"):
         snakelab.resume("run", generations=5)
