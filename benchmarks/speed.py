@@ -46,6 +46,8 @@ def python() -> None:
     game = snakelab.Game(seed=0)
     for title, call in {
         "Game.copy": game.copy,
+        "Agent.act": partial(act, game),
+        "Agent.act on a new copy": lambda: act(game.copy()),
         "Game.observe('window')": partial(game.observe, "window"),
         "Game.is_fatal": partial(game.is_fatal, 0),
         "Game.head": lambda: game.head,

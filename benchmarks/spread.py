@@ -8,7 +8,7 @@ from timing import seconds
 import snakelab
 from snakelab.arena.arena import Arena
 from snakelab.arena.cluster import connected
-from snakelab.arena.spread import SpreadArena
+from snakelab.arena.distributed import ClusterArena
 
 POPULATION = 10_000
 
@@ -38,7 +38,7 @@ def main() -> None:
             (near, steps), (far, _) = here[title], generation_seconds(ray=cluster.address, **options)
             print(f"{title}: {steps:,.0f} steps; {near:.2f} s on threads, {far:.2f} s on Ray: {near / far:.0%}")
         genomes, brief = np.tile(agent.decider.genes, (POPULATION, 1)), agent.world.but(max_steps=1)
-        for kind in (Arena, SpreadArena):
+        for kind in (Arena, ClusterArena):
             with kind(agent, brief) as arena:
                 taken = seconds(lambda arena=arena: arena.play(0, 8, genomes=genomes), 5)
             print(f"{kind.__name__}: {taken:.3f} s for games of one step")

@@ -13,9 +13,9 @@ from labs import Lab
 from playwright.sync_api import expect, sync_playwright
 
 import snakelab
+from snakelab import usercode
 from snakelab.cli import main
-from snakelab.senses.catalogue import USERS_SENSES
-from snakelab.training.evolution.fitness import USERS_FITNESSES
+from snakelab.senses.catalogue import built_in_senses
 from snakelab.training.recipe import RECIPE_KINDS
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's threads crawl when they have to share the cores.
@@ -31,10 +31,8 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture(autouse=True)
 def _clean_slate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with mock.patch.dict(RECIPE_KINDS):
+    with mock.patch.dict(RECIPE_KINDS), mock.patch.dict(built_in_senses()), mock.patch.dict(usercode._registry):
         yield
-    USERS_SENSES.clear()
-    USERS_FITNESSES.clear()
 
 
 @pytest.fixture(scope="session")

@@ -4,9 +4,9 @@ import json
 import re
 import tomllib
 from collections.abc import Iterable, Iterator, Mapping
-from typing import Annotated, Any, NamedTuple, Self, get_args
+from typing import Any, NamedTuple, Self, get_args
 
-from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
+from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
 from snakelab.errors import InputError, unknown
@@ -18,8 +18,7 @@ class Settings(BaseModel):
     @model_validator(mode="before")
     @classmethod
     def _refuse_unknown_keys(cls, data: Any) -> Any:
-        # A newer format gets its own message.
-        if isinstance(data, Mapping) and ("format" not in cls.model_fields or data.get("format", 1) == 1):
+        if isinstance(data, Mapping):
             for key in data:
                 if key not in cls.model_fields:
                     raise unknown("key", str(key), _offers(cls, str(key)))
@@ -60,16 +59,6 @@ def _as_list(value: Any) -> Any:
 
 Listed = BeforeValidator(_as_list)
 """Lets a list be typed as `20,20`, or as a single number."""
-
-
-def _known_format(version: int) -> int:
-    if version != 1:
-        raise InputError(f"This is format {version}, and this snakelab reads format 1. Upgrade snakelab.")
-    return version
-
-
-Format = Annotated[int, AfterValidator(_known_format)]
-"""The version of a stored format."""
 
 
 def _value(text: str) -> Any:
@@ -116,6 +105,12 @@ def changed(data: Mapping[str, Any], changes: Mapping[str, Any]) -> dict[str, An
             raise InputError(f"Unknown key {key!r}: '{group}' is a single value.")
         result[group] = changed(inner, {rest: value}) if rest else value
     return result
+
+
+def dotted(data: Mapping[str, Any]) -> dict[str, Any]:
+    """The values of groups of settings, each under its dotted key."""
+    groups = ((key, value if isinstance(value, Mapping) else {"": value}) for key, value in data.items())
+    return {f"{key}.{name}".rstrip("."): value for key, group in groups for name, value in group.items()}
 
 
 class Setting(NamedTuple):

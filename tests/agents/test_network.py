@@ -43,7 +43,7 @@ def forward(layout, genes, values):
 def test_the_forward_pass_and_the_file(hidden, gene_order, per_move, seed):
     game = Game(seed=seed)
     sense, inputs, outputs = ("neighbours", 4, 1) if per_move else ("rays", 30, 4)
-    layout = Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs)), gene_order=gene_order)
+    layout = Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs)), gene_order=gene_order, per_move=per_move)
     genes = np.random.default_rng(seed).normal(0, 0.5, layout.genes)
     snakelab.save_agent(Agent("a", Network(layout, genes), sense), "a.safetensors")
     agent = snakelab.load("a.safetensors")

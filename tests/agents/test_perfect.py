@@ -13,7 +13,7 @@ from worlds import drawn, games, promised_worlds
 
 import snakelab
 from snakelab import Game, InputError
-from snakelab.agents.solving.tolls import Toll
+from snakelab.agents.solving.costs import Cost
 from snakelab.arena.arena import Arena
 from snakelab.game.position import Ending
 from snakelab.game.world import World
@@ -102,9 +102,9 @@ def test_every_small_box_is_filled(agent):
 
 @pytest.mark.parametrize("board", ["8x8", "7x7", "3x4x4"])
 def test_it_wins_with_any_tolls(board):
-    tolls = np.random.default_rng(0).normal(0, 5, (40, 2 * len(Toll) + 1))
+    costs = np.random.default_rng(0).normal(0, 5, (40, 2 * len(Cost) + 1))
     with Arena(PERFECT, World().but(board=board)) as arena:
-        assert (arena.play(0, 3, genomes=tolls).endings == Ending.WON).all()
+        assert (arena.play(0, 3, genomes=costs).endings == Ending.WON).all()
 
 
 @pytest.mark.parametrize(

@@ -11,8 +11,35 @@ from snakelab.training.recipe import recipe_of
 TRAINED = [name for name in built_in_names() if snakelab.load(name).sense]
 
 
+RELEASED = {
+    "cycle": (297, 7457),
+    "greedy": (291, 6191),
+    "perfect": (297, 2625),
+    "random": (0, 57),
+    "compact": (133, 2329),
+    "move-scorer": (59, 820),
+    "ppo-10x10": (297, 2591),
+    "ppo-20x20": (411, 9000),
+    "ppo-3^6": (961, 5504),
+    "ppo-5x5": (72, 337),
+    "ppo-5x5x5": (256, 5726),
+    "ppo-6x6": (105, 487),
+    "q-table": (91, 1300),
+    "rays-tuned": (149, 9000),
+    "sb3-ppo": (31, 279),
+    "universal": (297, 3658),
+}
+"""The total score and steps of each in three games, as version 0.2.0 played them."""
+
+
+@pytest.mark.parametrize("name", sorted({*RELEASED, *built_in_names()}))
+def test_each_is_there_and_plays_the_games_that_it_was_released_with(name):
+    report = snakelab.evaluate(name, games=3, seed=7, max_steps=3000)
+    assert (report.scores.sum(), report.steps) == RELEASED[name]
+
+
 def test_they_are_small():
-    assert sum(file.stat().st_size for file in Path(snakelab.__file__).parent.glob("agents/shipped/*")) < 15e6
+    assert 1e6 < sum(file.stat().st_size for file in Path(snakelab.__file__).parent.glob("agents/shipped/*")) < 15e6
 
 
 @pytest.mark.parametrize("name", TRAINED)

@@ -1,8 +1,12 @@
+from itertools import product
+
 import numpy as np
 import pytest
 from scipy import stats
 
 import snakelab
+from snakelab.arena.arena import Arena
+from snakelab.arena.batch import Batch
 from snakelab.arena.report import rate_interval
 from snakelab.game.streams import Purpose, derive, series
 
@@ -31,9 +35,40 @@ def test_any_number_of_workers_and_python_play_the_same_games(name, small_runs):
     assert not np.array_equal(one.outcomes, snakelab.evaluate(agent, games=60, seed=5).outcomes)
 
 
-def test_training_validation_and_evaluation_share_no_game():
+def test_the_three_purposes_share_no_game():
     keys = [derive(series(seed, purpose), game) for seed in range(20) for purpose in Purpose for game in range(200)]
     assert len(set(keys)) == len(keys)
+
+
+@pytest.mark.parametrize("recipe", ["compact", "universal"])
+def test_evolution_validation_and_evaluation_each_play_their_own_series(recipe, monkeypatch):
+    played, play = set(), Arena.play_workload
+
+    def note(arena, workload, *rest):
+        if workload.games:
+            played.add((len(workload.genomes) > 1, workload.series))
+        return play(arena, workload, *rest)
+
+    monkeypatch.setattr(Arena, "play_workload", note)
+    run = snakelab.train(recipe, board="4x4", seed=3, generations=1, set={"validation.games": 2})
+    assert played == {(True, series(3, Purpose.TRAINING)), (False, series(3, Purpose.VALIDATION))}
+    played.clear()
+    snakelab.evaluate(run, seed=3, games=2)
+    assert played == {(False, series(3, Purpose.EVALUATION))}
+
+
+@pytest.mark.parametrize(("recipe", "needs"), [("q-table", "numpy"), ("ppo", "jax"), ("sb3-ppo", "stable_baselines3")])
+def test_trainers_that_step_games_never_play_those_that_judge_them(recipe, needs, monkeypatch):
+    pytest.importorskip(needs, reason=f"the recipe {recipe} needs {needs}")
+    batches, make = [], Batch.__new__
+    monkeypatch.setattr(Batch, "__new__", lambda cls, **parts: batches.append(make(cls, **parts)) or batches[-1])
+    snakelab.train(recipe, board="4x4", seed=3, steps=1, set={"validation.every": 1})
+    keys = {key for batch in batches for key in batch.games.state.keys.tolist()} - {0}
+    judging = [series(3, purpose) for purpose in (Purpose.VALIDATION, Purpose.EVALUATION)]
+    assert keys
+    assert not keys & {
+        derive(key, *path) for key in judging for n in range(600) for path in [(n,), *product([n], range(40))]
+    }
 
 
 def test_the_statistics():

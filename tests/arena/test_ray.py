@@ -18,7 +18,7 @@ import snakelab
 
 pytest.importorskip("ray")
 
-SHORT_LEGS = "import snakelab.cli, snakelab.api.relay as relay; relay.LEG_SECONDS = 0.3; snakelab.cli.main()"
+SHORT_TASKS = "import snakelab.cli, snakelab.training.cluster as runs; runs.TASK_SECONDS = 0.3; snakelab.cli.main()"
 
 
 @pytest.fixture(scope="module")
@@ -28,7 +28,7 @@ def cluster():
 
 
 def start(*arguments):
-    line = [sys.executable, "-c", SHORT_LEGS, *map(str, arguments), "--json"]
+    line = [sys.executable, "-c", SHORT_TASKS, *map(str, arguments), "--json"]
     return psutil.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True)
 
 

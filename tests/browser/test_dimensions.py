@@ -89,13 +89,20 @@ def test_a_fatal_marker_is_fatal(lab, new_page):
 @pytest.mark.parametrize("board", ["4^4", "3^7"])
 def test_a_player_who_follows_the_compass_eats(lab, new_page, board):
     page = space_page(lab, new_page, f"agent=you&board={board}&seed=2")
-    while number(page, "Score") < 2:
+    game = Game(board, seed=2)
+    for _ in range(2 * sum(game.board.shape)):
+        if game.score == 2:
+            break
+        distance, score = sum(map(abs, game.food_offsets)), game.score
         axis = page.locator("[data-axis]:not(:has([data-offset='0']))").first
         page.keyboard.press(axis.evaluate("axis => axis.closest('[data-group]').dataset.group"))
         drawn(page)
         press_and_wait(
             page, axis.get_attribute("data-keys")[int(axis.locator("[data-offset]").get_attribute("data-offset")) > 0]
         )
+        game.step(np.subtract(game.board.coordinates(head(page)), game.head))
+        assert game.score > score or sum(map(abs, game.food_offsets)) == distance - 1
+    assert number(page, "Score") == game.score == 2
 
 
 def test_ctrl_scroll_changes_the_group_within_its_range_and_zooms_nothing(lab, new_page):

@@ -147,7 +147,7 @@ def bad_files(small_runs):
         ("train ppo --set sense=window:99", "radius must be from 1 to 15"),
         ("train ppo --board 4x4x4 --set moves.relative=true", "2-D"),
         ("train q-table --set sense=rays", "states that can be counted"),
-        ("train q-table --from rays.json", "needs a table"),
+        ("train q-table --from rays.json", "needs the sense 'danger'"),
         ("train sb3-ppo --set trainer.options.gama=0.9", "Did you mean 'gamma'?"),
         ("train rays --board 2048x1024 --set sense=planes", "number of inputs"),
         ("train rays --set network.hidden=4096,4096", "past the limit of 10,000,000"),

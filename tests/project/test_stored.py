@@ -1,13 +1,17 @@
 """Files that a released snakelab wrote. They are never written again: every later release must open them."""
 
+import json
 import shutil
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import snakelab
+from snakelab import Game
 
 STORED = Path(__file__).parents[1] / "stored" / "format-1"
+EXPECTED = json.loads((STORED / "expected.json").read_text())  # as the release that wrote them played and resumed them
 
 
 @pytest.mark.parametrize(
@@ -21,11 +25,21 @@ STORED = Path(__file__).parents[1] / "stored" / "format-1"
     ],
 )
 def test_a_stored_run_opens_and_goes_on(name, more):
-    run = snakelab.open_run(shutil.copytree(STORED / name, name))
-    before = run.metrics
-    for agent in (run, *run.folder.champions().values()):
-        assert snakelab.evaluate(agent, games=5).world == run.recipe.world
-    assert snakelab.resume(run, **more).metrics[:-1] == before
+    run, expected = snakelab.open_run(shutil.copytree(STORED / name, name)), EXPECTED[name]
+    before, report = run.metrics, snakelab.evaluate(run, games=50)
+    scores = run.champion.scores(Game(world=run.champion.world, seed=1))
+    np.testing.assert_allclose(scores, np.array(expected["scores"], float), rtol=1e-4, atol=1e-6)
+    assert [report.scores.sum(), report.steps] == expected["evaluation"]
+    for file in run.folder.champions().values():
+        assert snakelab.load(file).world == run.recipe.world
+    if name.startswith("ppo"):
+        pytest.importorskip("jax", reason="going on with ppo needs JAX")
+    *earlier, last = snakelab.resume(run, **more).metrics
+    newest = snakelab.load(max(run.folder.champions().values()))
+    assert earlier == before
+    assert [last["steps"], last["episodes"], abs(newest.decider.genes).sum()] == pytest.approx(
+        expected["resumed"], rel=1e-5
+    )
 
 
 def test_a_stored_game_replays():

@@ -10,9 +10,9 @@ from worlds import drawn
 import snakelab
 from snakelab import Game
 from snakelab.game.board import DOWN, LEFT, RIGHT, UP
-from snakelab.game.hindsight import last_escape
-from snakelab.server.channel import MAX_UNDRAWN
-from snakelab.server.q_table import sensible_moves
+from snakelab.play.hindsight import last_escape
+from snakelab.server.games.channel import MAX_UNDRAWN
+from snakelab.server.games.q_table import sensible_moves
 
 
 def opened(table, *players, speed=0, **setup):

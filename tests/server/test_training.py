@@ -6,7 +6,7 @@ from labs import Lab, until
 from run_folders import contents
 
 import snakelab
-from snakelab.server.trainings import MAX_RUNS_AT_ONCE
+from snakelab.server.training.processes import MAX_RUNS_AT_ONCE
 
 
 def run_of(lab, name):

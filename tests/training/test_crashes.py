@@ -158,9 +158,9 @@ def test_after_a_damaged_checkpoint_the_one_before_goes_on(cli, damage):
 @pytest.mark.parametrize(
     ("file", "old", "new", "command"),
     [
-        ("recipe.toml", b"format = 1", b"format = 2\nnovelty = 1", "resume"),
-        ("checkpoint.safetensors", rb"format\": 1", rb"format\": 2", "resume"),
-        ("best.safetensors", rb"format\": 1", rb"format\": 2", "eval"),
+        ("recipe.toml", b"format = 1", b"format = 9\nnovelty = 1", "resume"),
+        ("checkpoint.safetensors", rb"format\": 1", rb"format\": 9", "resume"),
+        ("best.safetensors", rb"format\": 2", rb"format\": 9", "eval"),
     ],
 )
 def test_a_newer_format_is_named_and_left_alone(cli, file, old, new, command):

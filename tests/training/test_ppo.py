@@ -58,12 +58,12 @@ def test_the_jax_forward_pass_equals_the_compiled_one(trainer):
 
     rollout = trainer._rollout
     outputs = forward(trainer._layout, trainer._parameters, rollout.observations)
-    log_chances = np.array(jax.nn.log_softmax(outputs[:, :-1] + rollout.penalties))
-    np.testing.assert_allclose(log_chances[np.arange(512), rollout.choices], rollout.log_chances, atol=1e-4)
+    logprobs = np.array(jax.nn.log_softmax(outputs[:, :-1] + rollout.penalties))
+    np.testing.assert_allclose(logprobs[np.arange(512), rollout.choices], rollout.logprobs, atol=1e-4)
     np.testing.assert_allclose(outputs[:, -1] * trainer._settings.value_scale, rollout.values, atol=1e-3)
-    assert np.bincount(rollout.choices) == pytest.approx(np.exp(log_chances).sum(axis=0), abs=30)
+    assert np.bincount(rollout.choices) == pytest.approx(np.exp(logprobs).sum(axis=0), abs=30)
 
-    died = np.isin(trainer._trail.endings, [Ending.WALL, Ending.BODY])
+    died = np.isin(trainer._transitions.endings, [Ending.WALL, Ending.BODY])
     assert rollout.penalties.any()
     assert not rollout.penalties[died].any()  # Only a trapped snake dies.
 
@@ -75,8 +75,8 @@ def test_advantages_are_discounted_sums_of_surprises(trainer):
         for column in (
             trainer._rollout.values,
             trainer._rollout.advantages,
-            trainer._trail.rewards,
-            trainer._trail.endings,
+            trainer._transitions.rewards,
+            trainer._transitions.endings,
         )
     )
     assert (endings == Ending.STEP_LIMIT).any()
@@ -86,9 +86,9 @@ def test_advantages_are_discounted_sums_of_surprises(trainer):
             following = np.append(
                 values[game, start + 1 : end + 1], values[game, end] * (endings[game, end] == Ending.STEP_LIMIT)
             )
-            surprises = rewards[game, start : end + 1] + settings.discount * following - values[game, start : end + 1]
-            weights = (settings.discount * settings.gae_lambda) ** np.arange(len(surprises))
-            assert advantages[game, start] == pytest.approx(surprises @ weights, abs=1e-3)
+            deltas = rewards[game, start : end + 1] + settings.discount * following - values[game, start : end + 1]
+            weights = (settings.discount * settings.gae_lambda) ** np.arange(len(deltas))
+            assert advantages[game, start] == pytest.approx(deltas @ weights, abs=1e-3)
 
 
 def test_it_starts_from_another_agent(small_runs):
@@ -109,11 +109,9 @@ def test_defaults_suit_the_board_and_yield_to_the_user():
 
 
 def test_a_finished_run_goes_on_learning_with_a_larger_budget():
-    run = snakelab.train("ppo", board="4x4", steps=1024, set=TINY)
-    first, second = (
-        snakelab.load(file).decider.genes for file in snakelab.resume(run, steps=2048).folder.champions().values()
-    )
-    assert not np.array_equal(first, second)
+    run = snakelab.train("ppo", board="4x4", steps=200_000, set={"trainer.decay": 0.5})
+    before = snakelab.evaluate(run).mean_score
+    assert snakelab.evaluate(snakelab.resume(run, steps=1_200_000)).mean_score > before + 2
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,4 @@
+from functools import partial
 from statistics import median
 
 import numpy as np
@@ -32,11 +33,13 @@ def test_move_by_move_it_is_the_textbook_update_and_the_same_as_flat_out():
         inputs = game.observe("danger")
         return 16 * inputs[:8].argmax() + int(inputs[8:] @ [8, 4, 2, 1])
 
-    game = Game.showing(Game("5x5", rules="q-table").world, stepped.batch.games, 0)
+    look = partial(Game("5x5", rules="q-table").copy_of, stepped.batch.games, 0)
     while stepped.spent["episodes"] < 40:
         stepped.move(0, fraction)
+        game = look()
         before, score, distance = state(game), game.score, abs(np.subtract(game.head, game.food)).sum()
         stepped.move(1, fraction)
+        game = look()
         nearer = abs(np.subtract(game.head, game.food)).sum() < distance
         reward = 30 if game.score > score else 1 if nearer else -5
         target = -100 if game.over else reward + 0.9 * table[state(game)].max()

@@ -5,18 +5,20 @@ export interface Protocol {
   reply: Scene | Tick | Status | Brain | Insight | File | Busy | Problem;
   resource:
     | AgentInfo
+    | SettingInfo
     | RecipeInfo
     | Lab
     | Start
     | Order
     | RunInfo
     | SweepInfo
-    | Results
     | Curves
     | Kept
+    | Family
     | GeneticView
     | QView
-    | TestResult;
+    | TestResult
+    | Results;
 }
 /**
  * Begin a game for each player, on one seed. What is left out comes from the first agent that remembers it.
@@ -201,13 +203,6 @@ export interface AgentInfo {
   board: string | null;
   about: string;
 }
-export interface RecipeInfo {
-  name: string;
-  about: string;
-  kind: string;
-  first_speed: number | null;
-  settings: SettingInfo[];
-}
 export interface SettingInfo {
   key: string;
   help: string;
@@ -216,6 +211,13 @@ export interface SettingInfo {
   low: number | null;
   high: number | null;
   prominent: boolean;
+}
+export interface RecipeInfo {
+  name: string;
+  about: string;
+  kind: string;
+  first_speed: number | null;
+  settings: SettingInfo[];
 }
 export interface Lab {
   owner: boolean;
@@ -261,6 +263,59 @@ export interface SweepInfo {
   name: string;
   training: boolean;
 }
+/**
+ * At most a few hundred points, each the mean of adjacent rounds.
+ */
+export interface Curves {
+  columns: {
+    [k: string]: number[];
+  };
+  endings: {
+    [k: string]: number[];
+  };
+  remark: string | null;
+}
+export interface Kept {
+  rounds: number[];
+}
+export interface Family {
+  genes: number;
+  first: number[];
+  second: number[];
+  child: number[];
+  mutated: number[];
+}
+export interface GeneticView {
+  kind: "genetic";
+  board: BoardInfo;
+  generation: number;
+  move: number;
+  population: number;
+  ranks: number[];
+  games: Frame[];
+  family: Family | null;
+}
+export interface QView {
+  kind: "q-learning";
+  board: BoardInfo;
+  episode: number;
+  epsilon: number;
+  game: Frame;
+  state: number | null;
+  table: TableInfo;
+}
+export interface TestResult {
+  games: number;
+  conditions: string;
+  assist: string;
+  mean_score: number;
+  interval: [number, number] | null;
+  max_score: number;
+  win_rate: number;
+  endings: {
+    [k: string]: number;
+  };
+}
 export interface Results {
   seeds: number;
   finished: number;
@@ -302,57 +357,4 @@ export interface Band {
   mean: number[];
   low: number[];
   high: number[];
-}
-/**
- * At most a few hundred points, each the mean of adjacent rounds.
- */
-export interface Curves {
-  columns: {
-    [k: string]: number[];
-  };
-  endings: {
-    [k: string]: number[];
-  };
-  remark: string | null;
-}
-export interface Kept {
-  rounds: number[];
-}
-export interface GeneticView {
-  kind: "genetic";
-  board: BoardInfo;
-  generation: number;
-  move: number;
-  population: number;
-  ranks: number[];
-  games: Frame[];
-  family: Family | null;
-}
-export interface Family {
-  genes: number;
-  first: number[];
-  second: number[];
-  child: number[];
-  mutated: number[];
-}
-export interface QView {
-  kind: "q-learning";
-  board: BoardInfo;
-  episode: number;
-  epsilon: number;
-  game: Frame;
-  state: number | null;
-  table: TableInfo;
-}
-export interface TestResult {
-  games: number;
-  conditions: string;
-  assist: string;
-  mean_score: number;
-  interval: [number, number] | null;
-  max_score: number;
-  win_rate: number;
-  endings: {
-    [k: string]: number;
-  };
 }

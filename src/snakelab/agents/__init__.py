@@ -1,1 +1,11 @@
-"""Agents: a sense plus a decider. A module here that defines `AGENT` adds a built-in one."""
+"""Agents: a sense plus a decider. Other folders use these names. A module that defines `AGENT` adds one."""
+
+from snakelab.agents.agent import Agent
+from snakelab.agents.catalogue import built_in_agent, built_in_names
+from snakelab.agents.file import decode_agent, encode_agent, save_agent
+from snakelab.agents.function import Model, function_agent
+from snakelab.agents.moves import Moves, checked_choices
+from snakelab.agents.network import MAX_GENES, ActivationName, GeneOrder, Layer, Layout, Network
+from snakelab.agents.player import Blind, Parameters, Player
+from snakelab.agents.population import Population
+from snakelab.agents.table import Table, state_number

@@ -1,76 +1,22 @@
 """An agent is a sense plus a decider, and remembers the world that it was made for."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field
-from typing import Any, NamedTuple, Protocol
+from collections.abc import Iterator
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 import numpy as np
 
+from snakelab.agents.controller import NO_MOVES, CompiledController, PythonController, Thought
+from snakelab.agents.decider import Decider, Plan, Task
 from snakelab.agents.moves import Moves
-from snakelab.agents.network import Network
-from snakelab.agents.player import Blind, Judge, Needs, Player
-from snakelab.agents.program import Plan, Program
-from snakelab.errors import InputError, blaming
-from snakelab.game.board import Board
-from snakelab.game.engine import Games
-from snakelab.game.match import Match
-from snakelab.game.position import Ending
-from snakelab.game.world import World
-from snakelab.jit import entry_point, kernel, scratch
+from snakelab.agents.player import PADDING, Blind, Parameters, Player
+from snakelab.errors import blaming
+from snakelab.game import Board, World
+from snakelab.jit import scratch
+from snakelab.play.game import Game
 from snakelab.senses.catalogue import find_sense
-from snakelab.senses.custom import blaming_users_sense
-from snakelab.senses.sense import Assist, Fitted
-
-_NO_MOVES = np.empty(0, np.uint8)
-
-
-class Decider(Protocol):
-    @property
-    def genes(self) -> np.ndarray:
-        """Its parameters as one vector; empty if it has none."""
-
-    def with_genes(self, genes: np.ndarray) -> "Decider": ...
-
-    @property
-    def outputs(self) -> int:
-        """How many scores it gives at once, if that is fixed."""
-
-    def build(self, needs: Needs) -> tuple[Judge, int]:
-        """A judge for one game, and the length of the values that it needs, the observed inputs included."""
-
-
-@kernel
-def _adopt(decider: Judge, genes: np.ndarray) -> None:
-    decider.adopt(genes)
-
-
-@kernel
-def _advance(player: Player, games: Games, moves: np.ndarray) -> int:
-    """Make as many moves as there is room for. With no room, return the move that would come next."""
-    game, made = games.at(0), 0
-    while True:
-        action = player.choose(game)
-        if len(moves) == 0:
-            return action
-        games.tick(0, action)
-        moves[made] = game.snake.heading
-        made += 1
-        if made == len(moves) or game.snake.ending != Ending.PLAYING.value:
-            return made
-
-
-@kernel
-def _judge(decider: Judge, games: Games, values: np.ndarray, row: int) -> None:
-    decider.judge(games.at(0), values, row)
-
-
-class Thought(NamedTuple):
-    """One decision. For a sense with a row for each move, the inputs and layers are those of the move chosen."""
-
-    inputs: np.ndarray
-    layers: list[np.ndarray]  # a network's, down to its outputs
-    scores: np.ndarray  # of each action; NaN for those that it never takes here
-    action: int
+from snakelab.senses.sense import Assist, Fitted, Sense
 
 
 @dataclass(frozen=True, eq=False)
@@ -80,95 +26,82 @@ class Agent:
     sense: str | None = None
     moves: Moves = field(default_factory=Moves)
     world: World = field(default_factory=World)
-    solver: bool = False
+    label: Assist | None = None  # its assist label, where that doesn't follow from its sense and moves
     summary: str = ""
     origin: dict[str, Any] = field(default_factory=dict)  # how it was made
 
     @property
     def assist(self) -> Assist:
         """How much is done for it: `none`, `mask`, `features` or `solver`."""
-        if self.solver:
-            return "solver"
-        given = find_sense(self.sense).assist if self.sense else "none"
-        return "mask" if given == "none" and self.moves.exclude == "fatal" else given
+        given = sense.assist if (sense := self.find_sense()) else "none"
+        return self.label or ("mask" if given == "none" and self.moves.exclude == "fatal" else given)
 
-    def player(self, board: Board) -> Player:
-        """Everything needed to play one game at a time on `board`. Its decider has yet to adopt the genes."""
+    def find_sense(self) -> Sense | None:
         with blaming(self.name):
-            sense = find_sense(self.sense, self.moves.relative) if self.sense else None
-        try:
-            fitted = sense.fit(board) if sense else Fitted(Blind(), ())
-            observed, options = sense.shape(board, fitted)[0] if sense else 0, self.moves.options(board)
-            by_row = bool(sense and sense.per_move and self.decider.outputs == 1)
-            inputs, outputs = (len(fitted.names), 1) if by_row else (observed, options.shape[1])
-            decider, values = self.decider.build(Needs(board, sense, observed, inputs, outputs))
-        except InputError as error:
-            raise InputError(f"{self.name} can't play on {board}: {error}") from error
-        return Player(
-            sensor=fitted.sensor,
-            memory=scratch(fitted.memory, np.int64),
-            decider=decider,
-            values=scratch(values, np.float32),
-            options=options,
-            scores=scratch(board.actions, np.float32),
-            row_width=inputs if by_row else 0,
-            skips_reversal=self.moves.exclude == "reversal",
-            skips_fatal=self.moves.exclude == "fatal",
-        )
+            return find_sense(self.sense, self.moves.relative) if self.sense else None
 
-    def _seat_in(self, game: Match) -> tuple[Player, Callable[..., int]]:
-        """Its player in this game, and `_advance` for that player."""
-        if self not in game.memories:
-            player = self.player(game.board)
-            _adopt(player.decider, self.decider.genes)
-            game.memories[self] = player, entry_point(_advance, player, game.state, _NO_MOVES)
-        return game.memories[self]
+    def with_genes(self, genes: np.ndarray) -> "Agent":
+        return replace(self, decider=self.decider.with_genes(genes))
 
-    def _move(self, game: Match, moves: np.ndarray) -> int:
-        player, advance = self._seat_in(game)
-        with blaming_users_sense(self.sense):
-            return advance(player, game.state, moves)
+    def compile(self, board: Board) -> tuple[Player, Parameters]:
+        """Everything that compiled code needs to play one game at a time on `board`, and where other genes go."""
+        sense, decider = self.find_sense(), self.decider
+        with blaming(f"{self.name} can't play on {board}"):
+            fitted, options = sense.fit(board) if sense else Fitted(Blind(), ()), self.moves.options(board)
+            observed = sense.shape(board, fitted)[0] if sense else 0
+            row_width = len(fitted.names) if sense and sense.per_move and decider.per_move else 0
+            task = Task(board, sense, row_width or observed, 1 if row_width else options.shape[1])
+            scorer, parameters = decider.build(task)
+        parameters.values[parameters.places[: decider.genes.size]] = decider.genes
+        sizes = observed + PADDING, task.outputs + PADDING, board.actions
+        inputs, outputs, scores = (scratch(size, np.float32) for size in sizes)
+        memory, skips = scratch(fitted.memory, np.int64), (self.moves.exclude == each for each in ("reversal", "fatal"))
+        return Player(fitted.sensor, memory, scorer, inputs, outputs, options, scores, row_width, *skips), parameters
 
-    def act(self, game: Match) -> int:
+    def require_fit(self, board: Board) -> None:
+        """Refuse a board that it can't play on."""
+        if not self.decider.in_python:
+            self.compile(board)
+
+    def _new_controller(self, game: Game) -> CompiledController | PythonController:
+        sense = self.find_sense()
+        if self.decider.in_python:
+            return PythonController(self.decider.chooser(sense, self.moves, game))
+        return CompiledController(self.compile(game.board)[0], sense.blame if sense else nullcontext(), game)
+
+    def _controller(self, game: Game) -> CompiledController | PythonController:
+        return game.tools.get(self) or game.tool(self, self._new_controller, self.decider.remembers)
+
+    def act(self, game: Game) -> int:
         """The action that it takes in the game's present position."""
-        return self._move(game, _NO_MOVES)
+        return self._controller(game).advance(game, NO_MOVES)
 
-    def advance(self, game: Match, count: int) -> np.ndarray:
+    def advance(self, game: Game, count: int) -> np.ndarray:
         """Make up to `count` moves at compiled speed, and return them."""
         if game.over or count == 0:
-            return _NO_MOVES
+            return NO_MOVES
         moves = np.empty(count, np.uint8)
-        return moves[: self._move(game, moves)]
+        return moves[: self._controller(game).advance(game, moves)]
 
-    def think(self, game: Match) -> Thought:
-        player = self._seat_in(game)[0]
-        player.scores[:] = np.nan
-        action = self.act(game)
-        row, inputs, layers = action * player.row_width, 0, []
-        if isinstance(self.decider, Network):
-            if player.row_width:
-                _judge(player.decider, game.state, player.values, row)
-            inputs, layers = self.decider.layout.inputs, self.decider.activations(player.decider, player.values)
-        elif self.sense:
-            inputs = len(find_sense(self.sense).codes)
-        return Thought(player.values[row : row + inputs].copy(), layers, player.scores.copy(), action)
+    def think(self, game: Game) -> Thought:
+        return self._controller(game).think(game, self.decider)
 
     def caveat(self, world: World) -> str:
         """For an agent that promises to win: why it can't in this world. Otherwise empty."""
-        return self.decider.caveat(world) if isinstance(self.decider, Program) and self.decider.caveat else ""
+        return self.decider.caveat(world)
 
-    def plan(self, game: Match) -> Plan | None:
+    def plan(self, game: Game) -> Plan | None:
         """What it means to do from the present position, if it is an agent that plans."""
-        if game.over or not (isinstance(self.decider, Program) and self.decider.plan):
+        if game.over or self.decider.in_python:
             return None
         self.act(game)
-        return self.decider.plan(self._seat_in(game)[0].decider, game)
+        return self.decider.plan(self._controller(game).scorer, game)
 
-    def scores(self, game: Match) -> np.ndarray:
+    def scores(self, game: Game) -> np.ndarray:
         """What it makes of each action in the present position; NaN for those that it never takes there."""
         return self.think(game).scores
 
-    def play(self, game: Match) -> Iterator[Match]:
+    def play(self, game: Game) -> Iterator[Game]:
         """Play a game out, yielding it as it is now and after each move."""
         yield game
         while not game.over:

@@ -5,21 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.lanes import (
-    WIDE,
-    Lanes,
-    constant,
-    load,
-    multiply_add,
-    narrow,
-    spread,
-    store,
-    where_above,
-    wide,
-    width,
-)
-from snakelab.game.position import Position
-from snakelab.jit import compiled, inlined, record_dtype
+from snakelab.game import Position
+from snakelab.jit import compiled, inlined, lanes, record_dtype
+from snakelab.jit.lanes import WIDE, Lanes, constant, load, multiply_add, spread, store, where_above, width
 
 UNROLL = 3
 BIAS_ROW, THRESHOLD_ROW, FIRST_WEIGHT_ROW = range(3)
@@ -36,7 +24,7 @@ class Sparsity(IntEnum):
     """The blocks of a wide layer skip the inputs that are zero, which after a ReLU is most of them."""
 
     DENSE = 0
-    LISTS = 1  # the layer's first block, which lists the other inputs
+    LISTS = 1  # the layer's first block, which lists the inputs that aren't zero
     FOLLOWS = 2
 
 
@@ -45,10 +33,11 @@ class Block:
 
     width: int  # NARROW or WIDE
     table: int  # where its rows start in `Dense.tables`
-    source: int  # where its inputs start in the values
-    senses: int  # 1 in the first layer, whose inputs start at the row that is being judged
+    source: int  # where its inputs start: in the activations, or for the first layer in the inputs
+    first: int  # 1 in the first layer
     inputs: int  # rounded up to UNROLL, with weights of zero
-    target: int  # where its outputs go in the values
+    target: int  # where its outputs go: in the activations, or from the last layer in the outputs
+    last: int  # 1 in the last layer
     activation: int
     sparsity: int
 
@@ -60,70 +49,82 @@ BLOCK = record_dtype(Block)
 class Dense(NamedTuple):
     blocks: np.ndarray  # [n] in the order of the layers
     tables: np.ndarray
-    places: np.ndarray  # [gene] its place in the tables
-    live: np.ndarray  # [n] see Sparsity
-    outputs: int  # where the last layer's outputs start in the values
+    activations: np.ndarray  # of the hidden layers
+    nonzero: np.ndarray  # [n] see Sparsity
 
-    def adopt(self, genes: np.ndarray) -> None:
-        for gene in range(len(genes)):
-            self.tables[self.places[gene]] = genes[gene]
-
-    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
-        live = 0
+    def score_moves(self, game: Position, inputs: np.ndarray, outputs: np.ndarray) -> None:
+        count = 0
         for index in range(len(self.blocks)):
             block = self.blocks[index]
-            source = block.source + block.senses * row
+            values, start = inputs if block.first else self.activations, block.source
+            target = outputs if block.last else self.activations
             if block.width != WIDE:
-                _fire(narrow(), block, self.tables, values, source, None, block.inputs)
+                store(
+                    _forward(lanes.narrow(), block, self.tables, values, start, None, block.inputs),
+                    target,
+                    block.target,
+                )
             elif block.sparsity == Sparsity.DENSE.value:
-                _fire(wide(), block, self.tables, values, source, None, block.inputs)
+                store(
+                    _forward(lanes.wide(), block, self.tables, values, start, None, block.inputs), target, block.target
+                )
             else:
                 if block.sparsity == Sparsity.LISTS.value:
-                    live = _list_live(values, source, block.inputs, self.live)
-                _fire(wide(), block, self.tables, values, source, self.live, live)
-        return self.outputs
+                    count = _list_nonzero(values, start, block.inputs, self.nonzero)
+                store(
+                    _forward(lanes.wide(), block, self.tables, values, start, self.nonzero, count), target, block.target
+                )
 
 
 @inlined
-def _list_live(values: np.ndarray, source: int, inputs: int, live: np.ndarray) -> int:
-    """List the inputs that aren't zero, padded with the last, whose weights are. Returns how many."""
+def _list_nonzero(values: np.ndarray, source: int, inputs: int, nonzero: np.ndarray) -> int:
+    """List the inputs that aren't zero, and return how many there are.
+
+    The sums take UNROLL at a time, so the list is padded with a spare input whose weights are all zero.
+    """
     count = 0
     for index in range(inputs):
-        live[count] = index
+        nonzero[count] = index
         count += values[source + index] != 0
     for spare in range(UNROLL):
-        live[count + spare] = inputs - 1
+        nonzero[count + spare] = inputs - 1
     return count
 
 
 @inlined
 def _term(
-    total: Lanes, tables: np.ndarray, rows: int, values: np.ndarray, source: int, live: np.ndarray | None, n: int
+    total: Lanes, tables: np.ndarray, rows: int, values: np.ndarray, source: int, nonzero: np.ndarray | None, n: int
 ) -> Lanes:
-    index = n if live is None else live[n]
+    index = n if nonzero is None else nonzero[n]
     return multiply_add(spread(total, values, source + index), load(total, tables, rows + index * width(total)), total)
 
 
 @inlined
-def _fire(
-    zero: Lanes, block: Block, tables: np.ndarray, values: np.ndarray, source: int, live: np.ndarray | None, count: int
-) -> None:
-    lanes = width(zero)
-    rows = block.table + FIRST_WEIGHT_ROW * lanes
+def _forward(
+    zero: Lanes,
+    block: Block,
+    tables: np.ndarray,
+    values: np.ndarray,
+    source: int,
+    nonzero: np.ndarray | None,
+    count: int,
+) -> Lanes:
+    units = width(zero)
+    rows = block.table + FIRST_WEIGHT_ROW * units
     # Three sums, because each addition would otherwise wait for the one before.
-    a, b, c = load(zero, tables, block.table + BIAS_ROW * lanes), zero, zero
+    a, b, c = load(zero, tables, block.table + BIAS_ROW * units), zero, zero
     n = 0
     while n < count:
-        a = _term(a, tables, rows, values, source, live, n)
-        b = _term(b, tables, rows, values, source, live, n + 1)
-        c = _term(c, tables, rows, values, source, live, n + 2)
+        a = _term(a, tables, rows, values, source, nonzero, n)
+        b = _term(b, tables, rows, values, source, nonzero, n + 1)
+        c = _term(c, tables, rows, values, source, nonzero, n + 2)
         n += UNROLL
     total = a + b + c
     if block.activation == Activation.TANH.value:
         total = _tanh(total)
     elif block.activation != Activation.LINEAR.value:  # A ReLU's thresholds are zero.
-        total = where_above(total, load(zero, tables, block.table + THRESHOLD_ROW * lanes), total, zero)
-    store(total, values, block.target)
+        total = where_above(total, load(zero, tables, block.table + THRESHOLD_ROW * units), total, zero)
+    return total
 
 
 @inlined

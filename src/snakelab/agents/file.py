@@ -1,29 +1,27 @@
-"""The agent file."""
+"""The agent file. It names its decider by the module of this folder that stores and restores that kind."""
 
+import pkgutil
+from importlib import import_module
 from pathlib import Path
 from typing import Any, Literal
 
-import numpy as np
-
+from snakelab import agents
 from snakelab.agents.agent import Agent
 from snakelab.agents.moves import Moves
-from snakelab.agents.network import Layout, Network
-from snakelab.agents.table import Table
 from snakelab.errors import InputError, blaming
 from snakelab.files import PathLike, write_bytes
-from snakelab.game.board import Board
-from snakelab.game.rules import Rules
-from snakelab.game.world import World
+from snakelab.game import Board, Rules, World
 from snakelab.senses.sense import Assist
-from snakelab.settings import Format, Settings
+from snakelab.settings import Settings
 from snakelab.tensors import pack, unpack
+from snakelab.versions import upgraded, version_of
 
 
 class _Description(Settings):
-    format: Format
+    format: int
     kind: Literal["agent"]
     sense: str
-    network: Layout | None  # None for a table
+    decider: str
     moves: Moves
     board: Board
     rules: Rules
@@ -32,35 +30,27 @@ class _Description(Settings):
 
 
 def encode_agent(agent: Agent) -> bytes:
-    decider = agent.decider
-    if not isinstance(decider, Network | Table) or agent.sense is None:
-        raise InputError(f"{agent.name} is built in, and has no weights to save.")
-    description = _Description.model_construct(
-        format=1,
-        kind="agent",
-        sense=agent.sense,
-        network=decider.layout if isinstance(decider, Network) else None,
-        moves=agent.moves,
-        board=agent.world.board,
-        rules=agent.world.rules,
-        assist=agent.assist,
-        origin=agent.origin,
-    )
-    tensors = decider.layout.split(decider.genes) if isinstance(decider, Network) else {"table": decider.rows}
-    return pack(description.model_dump(mode="json"), tensors)
+    with blaming(agent.name):
+        settings, tensors = agent.decider.store()
+    kind = type(agent.decider).__module__.rpartition(".")[2]
+    own = {name: getattr(agent, name) for name in ("sense", "moves", "assist", "origin")} | vars(agent.world)
+    description = _Description.model_construct(format=version_of("agent"), kind="agent", decider=kind, **own)
+    return pack(description.model_dump(mode="json") | {kind: settings}, tensors)
 
 
 def decode_agent(data: bytes, name: str) -> Agent:
     header, tensors = unpack(data, name)
     if header.get("kind") == "checkpoint":
         raise InputError(f"{name} is a checkpoint, not an agent. Give its run folder instead.")
+    header = upgraded("agent", header, name)
+    settings = header.pop(str(header.get("decider")), {})
     found = _Description.parse(header, name)
     with blaming(name):
-        layout = found.network
-        decider = (
-            Network(layout, layout.join(tensors)) if layout else Table(tensors.get("table", np.empty(0)).astype(float))
-        )
-        return Agent(name, decider, found.sense, found.moves, World(found.board, found.rules), origin=found.origin)
+        listed = found.decider in (each.name for each in pkgutil.iter_modules(agents.__path__))
+        if not (listed and hasattr(module := import_module(f"{agents.__name__}.{found.decider}"), "restore")):
+            raise InputError(f"Its decider is {found.decider[:60]!r}, which this snakelab doesn't have.")
+        world = World(found.board, found.rules)
+        return Agent(name, module.restore(settings, tensors), found.sense, found.moves, world, origin=found.origin)
 
 
 def save_agent(agent: Agent, path: PathLike) -> None:

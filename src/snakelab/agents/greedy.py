@@ -5,16 +5,12 @@ from typing import NamedTuple
 import numpy as np
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.program import Program
-from snakelab.game.board import Board
-from snakelab.game.future import Future
-from snakelab.game.position import NONE, Position
-from snakelab.game.search import NOWHERE, Search, new_search
-from snakelab.game.streams import draw
+from snakelab.agents.decider import Program
+from snakelab.game import NONE, NOWHERE, Board, Future, Position, Search, draw, new_search
 from snakelab.jit import compiled, record_dtype, scratch
 
 
-class Plan:
+class PathProgress:
     left: int  # moves still to make
     clock: int  # of the position that the next one is for
     head: int  # in that position
@@ -26,28 +22,24 @@ class Greedy(NamedTuple):
     planned: np.ndarray  # see Future
     cells: np.ndarray  # [n] the path, from the food backwards
     actions: np.ndarray  # [n] the moves onto those cells
-    plan: np.ndarray  # [1] a Plan
+    plan: np.ndarray  # [1] a PathProgress
 
-    def adopt(self, genes: np.ndarray) -> None:
-        pass
-
-    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
+    def score_moves(self, game: Position, inputs: np.ndarray, outputs: np.ndarray) -> None:
         plan, snake = self.plan[0], game.snake
         if plan.clock != snake.clock + 1:  # Otherwise it is being asked about the same position again.
             if plan.left == 0 or plan.clock != snake.clock or plan.head != snake.head:
-                plan.left = self.plan_meal(game)
+                plan.left = self.plan_path(game)
             if plan.left:
                 plan.left -= 1
                 plan.clock, plan.head = snake.clock + 1, self.cells[plan.left]
         for action in range(game.board.neighbours.shape[1]):
             if plan.clock == snake.clock + 1:
-                values[action] = action == self.actions[plan.left]
+                outputs[action] = action == self.actions[plan.left]
             else:
-                values[action] = self.worth_of_waiting(game, action)
-        return 0
+                outputs[action] = self.stalling_score(game, action)
 
-    def plan_meal(self, game: Position) -> int:
-        """Plan the shortest path to the food. Returns its length, or 0 if there is none or it is a trap."""
+    def plan_path(self, game: Position) -> int:
+        """PathProgress the shortest path to the food. Returns its length, or 0 if there is none or it is a trap."""
         snake, search = game.snake, self.search
         self.plan[0].clock = NONE
         now = Future(game, self.planned, 0, snake.length, snake.heading, snake.food)
@@ -74,8 +66,8 @@ class Greedy(NamedTuple):
             self.planned[self.cells[index]] = 0
         return NOWHERE if trail == NOWHERE else self.search.distance[trail]
 
-    def worth_of_waiting(self, game: Position, action: int) -> float:
-        """With no safe meal: take the long way to the tail, or failing that, the most room."""
+    def stalling_score(self, game: Position, action: int) -> float:
+        """With no safe path to the food: take the long way to the tail, or failing that, the most room."""
         cells = len(game.board.open_cells)
         if game.effect(action) != action or game.is_fatal(action):
             return -2.0 * cells
@@ -83,14 +75,14 @@ class Greedy(NamedTuple):
         distance = self.way_to_tail(game, 1)
         if distance == NOWHERE:
             return self.search.reached[0] - cells - 1.0
-        # Chance grows with hunger, which breaks the loops that a fixed preference would repeat until it starved.
-        unrest = 1 + 8 * game.snake.hunger // cells
-        return distance + unrest * draw(game.snake.luck + action, game.snake.steps, 1000) / 1000
+        # The noise grows with hunger, which breaks the loops that a fixed preference would repeat until it starved.
+        noise = 1 + 8 * game.snake.hunger // cells
+        return distance + noise * draw(game.snake.agent_key + action, game.snake.steps, 1000) / 1000
 
 
 def _new(board: Board) -> Greedy:
     planned, cells, actions = scratch((3, board.size), np.int64)
-    return Greedy(new_search(board.size), planned, cells, actions, scratch(1, record_dtype(Plan)))
+    return Greedy(new_search(board.size), planned, cells, actions, scratch(1, record_dtype(PathProgress)))
 
 
-AGENT = Agent("greedy", Program(_new), solver=True, summary="The shortest path to the food, with a tail check.")
+AGENT = Agent("greedy", Program(_new), label="solver", summary="The shortest path to the food, with a tail check.")

@@ -1,12 +1,12 @@
 """How a decider's outputs become a move."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
 from snakelab.errors import InputError
-from snakelab.game.board import MOVE_NAMES, Board
+from snakelab.game import MOVE_NAMES, Board
 from snakelab.settings import Listed, Settings
 
 
@@ -37,3 +37,13 @@ class Moves(Settings):
             return (np.arange(4)[:, None] + np.array([1, 0, -1])) % 4
         order = [MOVE_NAMES.index(name) for name in self.order] or range(board.actions)
         return np.tile(order, (board.actions, 1))
+
+
+def checked_choices(actions: Any, count: int, choices: int) -> np.ndarray:
+    """A user's actions for `count` games."""
+    actions = np.asarray(actions)
+    if actions.shape != (count,) or actions.dtype.kind not in "iu":
+        raise InputError(f"Expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}.")
+    if actions.min() < 0 or actions.max() >= choices:
+        raise InputError(f"An action must be from 0 to {choices - 1}.")
+    return actions

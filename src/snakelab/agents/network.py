@@ -2,18 +2,19 @@
 
 import math
 from collections.abc import Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property, lru_cache
 from typing import Any, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
 
+from snakelab.agents.decider import Decider, Diagram, Task
 from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense, Sparsity
-from snakelab.agents.lanes import NARROW, WIDE
-from snakelab.agents.player import Needs
+from snakelab.agents.player import Parameters
 from snakelab.errors import InputError
 from snakelab.jit import scratch
+from snakelab.jit.lanes import NARROW, WIDE
 from snakelab.settings import Settings
 
 MAX_GENES = 10_000_000
@@ -43,6 +44,8 @@ class Layout(Settings):
     inputs: int = Field(ge=1, le=MAX_GENES)
     layers: tuple[Layer, ...] = Field(min_length=1, max_length=64)
     gene_order: GeneOrder = "by-output"
+    per_move: bool = False  # it is run once for each move, and gives that move's score
+    value: bool = False  # its last unit estimates the rewards to come, and scores no move
 
     @model_validator(mode="after")
     def _within_limit(self) -> Self:
@@ -53,6 +56,11 @@ class Layout(Settings):
     @property
     def sizes(self) -> list[int]:
         return [self.inputs, *(layer.units for layer in self.layers)]
+
+    @property
+    def outputs(self) -> int:
+        """How many moves it scores at once."""
+        return self.layers[-1].units - self.value
 
     @cached_property
     def shapes(self) -> dict[str, tuple[int, ...]]:
@@ -93,19 +101,15 @@ class Layout(Settings):
             raise InputError(f"A {self} network has {self.genes:,} weights, not {genes.shape[-1]:,}.")
         require_finite(genes)
 
-    def describe(self) -> str:
-        """Everything about it that bears on how it plays."""
-        kinds = (layer.activation + " without bias" * (not layer.bias) for layer in self.layers)
-        return f"{self} ({', '.join(kinds)})"
-
     def __str__(self) -> str:
         return "-".join(map(str, self.sizes))
 
 
 @dataclass(frozen=True, eq=False)
-class Network:
+class Network(Decider):
     layout: Layout
-    genes: np.ndarray
+    genes: np.ndarray = field()
+    remembers = False
 
     def __post_init__(self) -> None:
         self.layout.check(self.genes)
@@ -114,28 +118,44 @@ class Network:
         return replace(self, genes=np.array(genes, np.float64))
 
     @property
-    def outputs(self) -> int:
-        return self.layout.layers[-1].units
+    def per_move(self) -> bool:  # type: ignore[override]
+        return self.layout.per_move
 
-    def activations(self, dense: Any, values: np.ndarray) -> list[np.ndarray]:
-        """Each layer's outputs, from the values that its judge has just filled."""
-        starts = [*np.unique(dense.blocks["source"])[1:], dense.outputs]
+    def describe(self) -> str:
+        kinds = (layer.activation + " without bias" * (not layer.bias) for layer in self.layout.layers)
+        return f"the network {self.layout} ({', '.join(kinds)})"
+
+    def gene_places(self, like: "Network") -> np.ndarray:
+        return like.layout.join(self.layout.split(np.arange(self.layout.genes))).astype(int)
+
+    def store(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return self.layout.model_dump(mode="json"), self.layout.split(self.genes)
+
+    def diagram(self) -> Diagram:
+        *hidden, last = (tensor for name, tensor in self.layout.split(self.genes).items() if name.endswith("weight"))
+        return Diagram([*hidden, last[: self.layout.outputs]])
+
+    def activations(self, scorer: Dense, outputs: np.ndarray) -> list[np.ndarray]:
+        starts = zip(np.unique(scorer.blocks["source"]), self.layout.layers[:-1], strict=False)
         return [
-            values[start : start + layer.units].copy() for start, layer in zip(starts, self.layout.layers, strict=True)
+            *(scorer.activations[at : at + layer.units].copy() for at, layer in starts),
+            outputs[: self.layout.outputs].copy(),
         ]
 
-    def build(self, needs: Needs) -> tuple[Dense, int]:
-        if self.layout.inputs != needs.inputs:
-            name = needs.sense.name if needs.sense else ""
-            raise InputError(
-                f"Its network takes {self.layout.inputs} inputs, and the sense '{name}' gives {needs.inputs}."
-            )
-        if self.outputs != needs.outputs:
-            raise InputError(f"Its network has {self.outputs} outputs, and {needs.outputs} are needed.")
-        dense, values = _plan(self.layout, needs.observed)
-        return dense._replace(
-            tables=scratch(len(dense.tables), np.float32), live=scratch(values + UNROLL, np.int32)
-        ), values
+    def build(self, task: Task) -> tuple[Dense, Parameters]:
+        layout, name = self.layout, task.sense.name if task.sense else ""
+        if layout.inputs != task.inputs:
+            raise InputError(f"Its network takes {layout.inputs} inputs, and the sense '{name}' gives {task.inputs}.")
+        if layout.outputs != task.outputs:
+            raise InputError(f"Its network has {layout.outputs} outputs, and {task.outputs} are needed.")
+        blocks, places, size, activations = _cut_into_blocks(layout)
+        tables, nonzero = scratch(size, np.float32), scratch(max(layout.sizes) + 2 * UNROLL, np.int32)
+        return Dense(blocks, tables, scratch(activations, np.float32), nonzero), Parameters(tables, places)
+
+
+def restore(settings: Any, tensors: Mapping[str, np.ndarray]) -> Network:
+    layout = Layout.parse(settings, prefix="network")
+    return Network(layout, layout.join(tensors))
 
 
 def _round_up(count: int, multiple: int) -> int:
@@ -143,20 +163,21 @@ def _round_up(count: int, multiple: int) -> int:
 
 
 @lru_cache(maxsize=16)
-def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
-    """Cut the layers into blocks, and find each gene's place in their tables."""
+def _cut_into_blocks(layout: Layout) -> tuple[np.ndarray, np.ndarray, int, int]:
+    """The blocks, each gene's place in their tables, and the lengths of the tables and of the activations."""
     places = np.empty(layout.genes, np.uint32)
     tensors = layout.split(places)
     blocks = []
-    table, source, target = 0, 0, _round_up(observed + UNROLL, NARROW)
+    table, source, target = 0, 0, 0
     for index, (inputs, layer) in enumerate(zip(layout.sizes, layout.layers, strict=False)):
-        sparse = layer.units > WIDE
+        sparse, last = layer.units > WIDE, index == len(layout.layers) - 1
         padded, activation = _round_up(inputs + sparse, UNROLL), Activation[layer.activation.upper()]
         for first in range(0, layer.units, WIDE):
             units = min(layer.units - first, WIDE)
             width, columns = _round_up(units, NARROW), table + np.arange(units)
             sparsity = Sparsity.DENSE if not sparse else Sparsity.FOLLOWS if first else Sparsity.LISTS
-            blocks.append((width, table, source, index == 0, padded, target + first, activation, sparsity))
+            at = first if last else target + first
+            blocks.append((width, table, source, index == 0, padded, at, last, activation, sparsity))
             rows: dict[str, np.ndarray | int] = {
                 "weight": FIRST_WEIGHT_ROW + np.arange(inputs),
                 "bias": BIAS_ROW,
@@ -167,4 +188,4 @@ def _plan(layout: Layout, observed: int) -> tuple[Dense, int]:
                     tensors[f"{index}.{part}"][first : first + units] = np.add.outer(columns, row * width)
             table += (FIRST_WEIGHT_ROW + padded) * width
         source, target = target, target + _round_up(layer.units + UNROLL, NARROW)
-    return Dense(np.array(blocks, BLOCK), np.empty(table, np.float32), places, np.empty(0), source), target
+    return np.array(blocks, BLOCK), places, table, target

@@ -1,10 +1,10 @@
 """The solver `perfect`, which wins by construction.
 
-The invariant: it always holds a safe route that ends on the food, and a Hamiltonian cycle of the track that will
+The invariant: it always holds a safe route that ends on the food, and a Hamiltonian cycle that will
 contain the whole body once the food is eaten. The moves made since the last food and those of the route come to at
 most the number of cells.
 
-It holds at the start, for the fixed tour. After a meal the body lies on the cycle, so following the cycle is such a
+It holds at the start, for the fixed tour. After eating the body lies on the cycle, so following the cycle is such a
 route wherever the next food appears. A quicker route replaces that one only together with a cycle of its own.
 """
 
@@ -14,24 +14,20 @@ import numpy as np
 
 from snakelab.agents.agent import Agent
 from snakelab.agents.catalogue import built_in_agent
-from snakelab.agents.player import Player
-from snakelab.agents.program import Plan, Program
+from snakelab.agents.decider import Decider, Plan, Task
+from snakelab.agents.player import Parameters, Player
+from snakelab.agents.solving.costs import tuning_for
 from snakelab.agents.solving.cover import Cover, new_cover
 from snakelab.agents.solving.routes import Routes, new_routes
-from snakelab.agents.solving.tolls import tuning_for
-from snakelab.agents.solving.track import Track, has_twin, track_of
-from snakelab.game.board import Board
-from snakelab.game.match import Match
-from snakelab.game.position import NONE, Position
-from snakelab.game.rules import Rules
-from snakelab.game.streets import streets
-from snakelab.game.world import World
+from snakelab.agents.solving.tour import TourGraph, has_twin, tour_graph
+from snakelab.game import NONE, Position, Rules, World, streets
 from snakelab.jit import compiled, record_dtype, scratch
+from snakelab.play.game import Game
 
-_UNDERSTUDY = "universal"
+_FALLBACK = "universal"
 
 
-class Course:
+class RouteProgress:
     proven: int  # 1 while the invariant holds
     left: int  # moves of the route after the chosen one; with none, it follows the cycle
     retry: int  # the hunger at which it next looks for a quicker route
@@ -43,70 +39,62 @@ class Course:
 
 @compiled
 class Perfect(NamedTuple):
-    track: Track
+    graph: TourGraph
     routes: Routes
     cover: Cover
     searches: int  # for one plan
-    understudy: Player  # plays while nothing is proven
-    understudy_genes: np.ndarray
+    fallback: Player  # plays while nothing is proven
     cycle: np.ndarray  # [place] the next place
     route: np.ndarray  # [n] places, from the food backwards
     body: np.ndarray  # [n] places, from the head backwards
-    course: np.ndarray  # [1] a Course
+    progress: np.ndarray  # [1] a RouteProgress
 
-    def adopt(self, genes: np.ndarray) -> None:
-        """Genes are other tolls, for tuning."""
-        self.understudy.decider.adopt(self.understudy_genes)
-        for index in range(len(genes)):
-            self.routes.tolls.weights[index] = genes[index]
-
-    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
-        course, snake = self.course[0], game.snake
-        if course.clock != snake.clock:  # Otherwise it is being asked about the same position again.
-            if course.clock + 1 != snake.clock or course.target != snake.head:
+    def score_moves(self, game: Position, inputs: np.ndarray, outputs: np.ndarray) -> None:
+        progress, snake = self.progress[0], game.snake
+        if progress.clock != snake.clock:  # Otherwise it is being asked about the same position again.
+            if progress.clock + 1 != snake.clock or progress.target != snake.head:
                 self.take_over(game)
-            course.action, course.clock = self.next_action(game), snake.clock
-            course.target = game.board.neighbours[snake.head, course.action]
+            progress.action, progress.clock = self.next_action(game), snake.clock
+            progress.target = game.board.neighbours[snake.head, progress.action]
         for action in range(game.board.neighbours.shape[1]):
-            values[action] = action == course.action
-        return 0
+            outputs[action] = action == progress.action
 
     def take_over(self, game: Position) -> None:
         """A snake of one cell lies on the tour already."""
-        course = self.course[0]
+        progress = self.progress[0]
         for place in range(len(self.cycle)):
-            self.cycle[place] = self.track.tour[place]
-        course.proven = game.snake.length == 1 and self.cycle[self.track.places[0]] != NONE
-        course.left, course.retry, course.since = 0, 0, game.snake.steps
+            self.cycle[place] = self.graph.tour[place]
+        progress.proven = game.snake.length == 1 and self.cycle[self.graph.places[0]] != NONE
+        progress.left, progress.retry, progress.since = 0, 0, game.snake.steps
 
     def next_action(self, game: Position) -> int:
-        course, snake = self.course[0], game.snake
-        if course.left == 0 and (snake.hunger == 0 or snake.hunger >= course.retry):
+        progress, snake = self.progress[0], game.snake
+        if progress.left == 0 and (snake.hunger == 0 or snake.hunger >= progress.retry):
             self.replan(game)
-            course.retry = snake.hunger + 1 + snake.hunger // 4
-        if course.proven:
-            place = self.route[course.left - 1] if course.left else self.cycle[self.track.place(snake.head)]
-            course.left = max(course.left - 1, 0)
-            action = self.track.action_to(game, place)
+            progress.retry = snake.hunger + 1 + snake.hunger // 4
+        if progress.proven:
+            place = self.route[progress.left - 1] if progress.left else self.cycle[self.graph.place(snake.head)]
+            progress.left = max(progress.left - 1, 0)
+            action = self.graph.action_to(game, place)
             if action != NONE:
                 return action
-            course.proven = course.left = 0  # Only rules that the promise doesn't cover forbid its move.
-        return self.understudy.choose(game)
+            progress.proven = progress.left = 0  # Only rules that the promise doesn't cover forbid its move.
+        return self.fallback.choose(game)
 
     def replan(self, game: Position) -> None:
         """Look for a route that has a cycle. Where one has none, its first step at fault is banned."""
-        routes, course, snake = self.routes, self.course[0], game.snake
-        places = len(self.track.places)
+        routes, progress, snake = self.routes, self.progress[0], game.snake
+        places = len(self.graph.places)
         if snake.length >= places:
             return
-        rules, waited = game.rules, min(snake.hunger, snake.steps - course.since)
+        rules, waited = game.rules, min(snake.hunger, snake.steps - progress.since)
         starving = rules.starve_steps + rules.starve_per_length * snake.length - snake.hunger
-        routes.prepare(game, min(places - waited * course.proven, starving))
+        routes.prepare(game, min(places - waited * progress.proven, starving))
         soonest = 0
         for _ in range(self.searches):
             if soonest != NONE and not routes.aim(game, soonest):
                 break
-            last, horizon = routes.best(game), routes.errand[0].horizon
+            last, horizon = routes.best(game), routes.query[0].horizon
             if last == NONE:
                 soonest = horizon + 2 + horizon // 2
                 continue
@@ -115,17 +103,17 @@ class Perfect(NamedTuple):
             faulty = self.prove(body, min(moves, snake.length))
             if faulty == NONE:
                 routes.write(game, last, self.route[:moves])
-                course.left = moves
+                progress.left = moves
                 return
             routes.ban(routes.paths.earlier(last, min(faulty, moves - 1)))
             soonest = NONE
 
-    def prove(self, body: np.ndarray, doubtful: int) -> int:
+    def prove(self, body: np.ndarray, newest: int) -> int:
         """Take up a cycle that holds `body`, and return NONE.
 
-        If none is found, return the age of the oldest segment, up to `doubtful`, that leaves the rest without one.
+        If none is found, return the age of the oldest segment, among the `newest`, that leaves the rest without one.
         """
-        faulty, sound, age = NONE, doubtful + 1, 0
+        faulty, sound, age = NONE, newest + 1, 0
         while sound - faulty > 1:
             if self.cover.mend(self.cycle, body[age:]):
                 sound = age
@@ -133,65 +121,66 @@ class Perfect(NamedTuple):
                 faulty = age
             age = (sound + faulty) // 2
         if faulty == NONE:
-            self.course[0].proven = 1
+            self.progress[0].proven = 1
             for place in range(len(self.cycle)):
                 self.cycle[place] = self.cover.after[place]
         return faulty
 
 
-def _new(board: Board) -> Perfect:
-    track, understudy = track_of(board), built_in_agent(_UNDERSTUDY)
-    cycle, route, body = scratch((3, board.size), np.int32)
-    return Perfect(
-        track=track,
-        routes=new_routes(board, track),
-        cover=new_cover(track, streets(board) if board.dimensions == 2 else None),
-        searches=tuning_for(board)["searches"],
-        understudy=understudy.player(board),
-        understudy_genes=understudy.decider.genes,
-        cycle=cycle,
-        route=route,
-        body=body,
-        course=scratch(1, record_dtype(Course)),
-    )
+class PerfectSolver(Decider):
+    def build(self, task: Task) -> tuple[Perfect, Parameters]:
+        """Its parameters are the costs of a route's steps, which other genes replace while they are tuned."""
+        board, graph = task.board, tour_graph(task.board)
+        cycle, route, body = scratch((3, board.size), np.int32)
+        scorer = Perfect(
+            graph=graph,
+            routes=new_routes(board, graph),
+            cover=new_cover(graph, streets(board) if board.dimensions == 2 else None),
+            searches=tuning_for(board)["searches"],
+            fallback=built_in_agent(_FALLBACK).compile(board)[0],
+            cycle=cycle,
+            route=route,
+            body=body,
+            progress=scratch(1, record_dtype(RouteProgress)),
+        )
+        weights = scorer.routes.costs.weights
+        return scorer, Parameters(weights, np.arange(len(weights), dtype=np.uint32))
 
-
-def _caveat(world: World) -> str:
-    board, rules = world.board, world.rules
-    promised = Rules(name="strict" if rules.tail_fatal else "standard")
-    if board.obstacles:
-        reason = "on a board with obstacles"
-    elif rules.max_steps:
-        reason = "within a step limit"
-    elif rules.model_copy(update={"name": promised.name}) != promised:
-        reason = "under rules other than standard and strict"
-    elif rules.tail_fatal and has_twin(board):
-        reason = "under strict rules on a walled board whose sides are all odd"
-    else:
-        return ""
-    return f"perfect can't promise a win {reason}. It plays its best."
-
-
-def _plan(solver: Perfect, game: Match) -> Plan:
-    course, track = solver.course[0], solver.track
-    if not course["proven"]:
-        unproven = "perfect can't promise a win from this position: it has found no cycle that holds the body."
-        return Plan([], np.empty(0, np.int32), _caveat(game.world) or unproven)
-    snake = game.state.snakes[0, 0]
-    food, route = int(snake["food"]), [int(course["target"]), *solver.route[: course["left"]][::-1].tolist()]
-    while route[-1] != food:
-        if track.place(route[-1]) == track.place(food):
-            route[-1] = food
+    def caveat(self, world: World) -> str:
+        board, rules = world.board, world.rules
+        promised = Rules(name="strict" if rules.tail_fatal else "standard")
+        if board.obstacles:
+            reason = "on a board with obstacles"
+        elif rules.max_steps:
+            reason = "within a step limit"
+        elif rules.model_copy(update={"name": promised.name}) != promised:
+            reason = "under rules other than standard and strict"
+        elif rules.tail_fatal and has_twin(board):
+            reason = "under strict rules on a walled board whose sides are all odd"
         else:
-            route.append(int(solver.cycle[track.place(route[-1])]))
-    late = snake["hunger"] + len(route) > game.state.rules.starve_steps
-    hungry = "perfect can't promise a win from this position: the snake is too hungry." if late else ""
-    return Plan(route, solver.cycle.copy(), _caveat(game.world) or hungry)
+            return ""
+        return f"perfect can't promise a win {reason}. It plays its best."
+
+    def plan(self, scorer: Perfect, game: Game) -> Plan:
+        progress, graph = scorer.progress[0], scorer.graph
+        if not progress["proven"]:
+            unproven = "perfect can't promise a win from this position: it has found no cycle that holds the body."
+            return Plan([], np.empty(0, np.int32), self.caveat(game.world) or unproven)
+        snake = game.games.state.snake(0)
+        food, route = int(snake["food"]), [int(progress["target"]), *scorer.route[: progress["left"]][::-1].tolist()]
+        while route[-1] != food:
+            if graph.place(route[-1]) == graph.place(food):
+                route[-1] = food
+            else:
+                route.append(int(scorer.cycle[graph.place(route[-1])]))
+        late = snake["hunger"] + len(route) > game.games.rules.starve_steps
+        hungry = "perfect can't promise a win from this position: the snake is too hungry." if late else ""
+        return Plan(route, scorer.cycle.copy(), self.caveat(game.world) or hungry)
 
 
 AGENT = Agent(
     "perfect",
-    Program(_new, _caveat, _plan),
-    solver=True,
+    PerfectSolver(),
+    label="solver",
     summary="Never loses: it takes a shortcut only with a cycle through every cell to fall back on.",
 )

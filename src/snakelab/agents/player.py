@@ -1,33 +1,34 @@
-"""An agent as compiled code runs it: sense, judge, choose."""
+"""An agent as compiled code runs it: sense, score the moves, choose."""
 
 from typing import NamedTuple, Protocol
 
 import numpy as np
 
-from snakelab.game.board import Board
-from snakelab.game.position import NONE, Position
+from snakelab.game import Position
 from snakelab.jit import compiled
-from snakelab.senses.sense import Sense, Sensor
+from snakelab.senses.sense import Sensor
+
+PADDING = 32
+"""Spare floats after a player's inputs and outputs, so that vector instructions may run past their ends."""
 
 
-class Needs(NamedTuple):
-    """What a decider is asked to do."""
-
-    board: Board
-    sense: Sense | None
-    observed: int  # all the inputs that the sense gives
-    inputs: int  # those that are judged at once
-    outputs: int
-
-
-class Judge(Protocol):
+class Scorer(Protocol):
     """The compiled part of a decider: a `@compiled` NamedTuple, with scratch space for one game."""
 
-    def adopt(self, genes: np.ndarray) -> None:
-        """Take these parameters from now on."""
+    def score_moves(self, game: Position, inputs: np.ndarray, outputs: np.ndarray) -> None:
+        """Write a score for each move. It may be asked about one position twice, and may start from any."""
 
-    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
-        """Score the moves, from the inputs that start at `values[row]`. Returns where in `values` the scores are."""
+
+@compiled
+class Parameters(NamedTuple):
+    """The numbers in a scorer that its decider's genes set."""
+
+    values: np.ndarray = np.empty(0, np.float32)
+    places: np.ndarray = np.empty(0, np.uint32)  # [gene] its index in `values`
+
+    def load(self, genes: np.ndarray) -> None:
+        for gene in range(len(genes)):
+            self.values[self.places[gene]] = genes[gene]
 
 
 @compiled
@@ -44,26 +45,31 @@ class Blind(NamedTuple):
 class Player(NamedTuple):
     sensor: Sensor
     memory: np.ndarray  # the sensor's
-    decider: Judge
-    values: np.ndarray  # the inputs, then whatever the decider works out from them
+    scorer: Scorer
+    inputs: np.ndarray
+    outputs: np.ndarray
     options: np.ndarray  # [heading, output] its action
     scores: np.ndarray  # [action] from the latest choice, for those that were allowed
-    row_width: int  # of a sense with a row for each action; otherwise 0
+    row_width: int  # where the scorer is given one move's row of inputs at a time; otherwise 0
     skips_reversal: bool
     skips_fatal: bool
 
+    def skips(self, game: Position, action: int) -> bool:
+        return (self.skips_reversal and game.is_reversal(action)) or (self.skips_fatal and game.is_fatal(action))
+
     def choose(self, game: Position) -> int:
         """The first best of the moves allowed, or straight on if none is."""
-        self.sensor.observe(game, self.memory, self.values)
+        self.sensor.observe(game, self.memory, self.inputs)
         heading = game.snake.heading
-        chosen, best, scores = heading, np.float32(np.nan), NONE
+        chosen, best, scored = heading, np.float32(np.nan), False
         for output in range(self.options.shape[1]):
             action = self.options[heading, output]
-            if (self.skips_reversal and game.is_reversal(action)) or (self.skips_fatal and game.is_fatal(action)):
+            if self.skips(game, action):
                 continue
-            if scores == NONE or self.row_width:
-                scores = self.decider.judge(game, self.values, action * self.row_width)
-            score = self.values[scores if self.row_width else scores + output]
+            if self.row_width or not scored:
+                self.scorer.score_moves(game, self.inputs[action * self.row_width :], self.outputs)
+                scored = True
+            score = self.outputs[0 if self.row_width else output]
             self.scores[action] = score
             if not score <= best:
                 chosen, best = action, score

@@ -1,14 +1,16 @@
 """A table with a row of move scores for each state of a sense."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from snakelab.agents.decider import Decider, Diagram, Task
 from snakelab.agents.network import require_finite
-from snakelab.agents.player import Needs
+from snakelab.agents.player import Parameters
 from snakelab.errors import InputError
-from snakelab.game.position import Position
+from snakelab.game import Position
 from snakelab.jit import compiled, inlined, scratch
 from snakelab.senses.sense import Sense
 
@@ -27,20 +29,16 @@ class Lookup(NamedTuple):
     codes: np.ndarray
     rows: np.ndarray  # [state, output]
 
-    def adopt(self, genes: np.ndarray) -> None:
-        for gene in range(len(genes)):
-            self.rows[gene // self.rows.shape[1], gene % self.rows.shape[1]] = genes[gene]
-
-    def judge(self, game: Position, values: np.ndarray, row: int) -> int:
-        state = state_number(self.codes, values)
+    def score_moves(self, game: Position, inputs: np.ndarray, outputs: np.ndarray) -> None:
+        state = state_number(self.codes, inputs)
         for output in range(self.rows.shape[1]):
-            values[len(self.codes) + output] = self.rows[state, output]
-        return len(self.codes)
+            outputs[output] = self.rows[state, output]
 
 
 @dataclass(frozen=True, eq=False)
-class Table:
+class Table(Decider):
     rows: np.ndarray  # [state, output]
+    remembers = False
 
     def __post_init__(self) -> None:
         if self.rows.ndim != 2 or not self.rows.size:
@@ -54,18 +52,28 @@ class Table:
         return cls(np.zeros((sense.states, outputs)))
 
     @property
-    def genes(self) -> np.ndarray:
+    def genes(self) -> np.ndarray:  # type: ignore[override]
         return self.rows.ravel()
-
-    @property
-    def outputs(self) -> int:
-        return self.rows.shape[1]
 
     def with_genes(self, genes: np.ndarray) -> "Table":
         return Table(np.array(genes, np.float64).reshape(self.rows.shape))
 
-    def build(self, needs: Needs) -> tuple[Lookup, int]:
-        if (needed := Table.empty(needs.sense, needs.outputs).rows.shape) != self.rows.shape:
+    def describe(self) -> str:
+        return "a table of {} × {}".format(*self.rows.shape)
+
+    def store(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
+        return {}, {"table": self.rows}
+
+    def diagram(self) -> Diagram:
+        return Diagram(table=self.rows)
+
+    def build(self, task: Task) -> tuple[Lookup, Parameters]:
+        if (needed := Table.empty(task.sense, task.outputs).rows.shape) != self.rows.shape:
             raise InputError(f"Its table has the shape {self.rows.shape}, and {needed} is needed.")
-        assert needs.sense
-        return Lookup(np.array(needs.sense.codes), scratch(self.rows.shape, np.float32)), needs.observed + needs.outputs
+        assert task.sense
+        rows = scratch(self.rows.shape, np.float32)
+        return Lookup(np.array(task.sense.codes), rows), Parameters(rows.ravel(), np.arange(rows.size, dtype=np.uint32))
+
+
+def restore(settings: Any, tensors: Mapping[str, np.ndarray]) -> Table:
+    return Table(tensors.get("table", np.empty(0)).astype(float))

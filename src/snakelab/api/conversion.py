@@ -5,15 +5,12 @@ from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.catalogue import built_in_names
-from snakelab.agents.file import save_agent
+from snakelab.agents import Population, built_in_names, save_agent
 from snakelab.api.loading import AgentLike, load, load_population
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_known
 from snakelab.files import PathLike, require_new, write_bytes
 from snakelab.formats.catalogue import EXPORTS
-from snakelab.formats.population import Population
-from snakelab.game.world import WorldOptions
+from snakelab.game import WorldOptions
 from snakelab.runs.folder import RunFolder
 
 
@@ -31,7 +28,7 @@ def import_agent(
     """
     agent = load(load_population(source).member(rank), sense=sense)
     agent = replace(agent, world=agent.world.but(**options))
-    agent.player(agent.world.board)
+    agent.require_fit(agent.world.board)
     stem = Path(source).resolve().stem if os.path.exists(source) or source in built_in_names() else "pasted"  # noqa: PTH110
     path = Path(out or f"{stem}.safetensors")
     require_new(path)
@@ -47,25 +44,19 @@ def export(source: AgentLike, out: PathLike | None = None, *, format: str | None
     """
     population = load_population(source)
     format = format or _format_for(population, None if out is None else Path(out))
-    if format == "recipe":
-        return _export_recipe(load(source), out)
-    if format not in EXPORTS:
-        raise unknown("format", format, [*EXPORTS, "recipe"])
+    require_known("format", [format], [*EXPORTS, "recipe"])
     if format == "best" and isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112
         population = RunFolder(Path(source)).read_history()
-    path = Path(out or EXPORTS[format].file_name)
-    require_new(path)
-    write_bytes(path, EXPORTS[format].write(population))
+    name, write = EXPORTS[format][1:] if format in EXPORTS else ("recipe.toml", _recipe_file)
+    require_new(path := Path(out or name))
+    write_bytes(path, write(population))
     return path
 
 
-def _export_recipe(agent: Agent, out: PathLike | None) -> Path:
+def _recipe_file(population: Population) -> bytes:
     from snakelab.training.recipe import as_toml, recipe_of
 
-    path, recipe = Path(out or "recipe.toml"), recipe_of(agent)
-    require_new(path)
-    write_bytes(path, as_toml(recipe).encode())
-    return path
+    return as_toml(recipe_of(population.champion)).encode()
 
 
 def _format_for(population: Population, out: Path | None) -> str:

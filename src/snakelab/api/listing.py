@@ -6,16 +6,16 @@ from functools import reduce
 from pathlib import Path
 from typing import Any
 
-from snakelab.agents.catalogue import built_in_agent, built_in_names
-from snakelab.api.training import Run
+from snakelab.agents import built_in_agent, built_in_names
 from snakelab.errors import InputError, unknown
-from snakelab.game.rules import RULE_SETS
+from snakelab.game import RULE_SETS
 from snakelab.runs.folder import RunFolder, find_runs
 from snakelab.runs.standings import results_of
 from snakelab.runs.sweep import SweepFolder, find_sweeps
 from snakelab.senses.catalogue import all_senses
 from snakelab.settings import declared
 from snakelab.training.recipe import built_in_recipes, find_recipe
+from snakelab.training.run import Run
 
 Rows = list[dict[str, Any]]
 

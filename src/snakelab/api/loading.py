@@ -1,27 +1,30 @@
 """Whatever a user calls an agent: a file, a run folder, a built-in name or a pasted line."""
 
 import os
+from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.catalogue import built_in_agent, built_in_names
+from snakelab.agents import Agent, Moves, Population, built_in_agent, built_in_names, function_agent
 from snakelab.errors import InputError, unknown
 from snakelab.files import PathLike, read_bytes
 from snakelab.formats import scorer_text
 from snakelab.formats.catalogue import decode
-from snakelab.formats.population import Population
 from snakelab.runs.folder import RunFolder
 from snakelab.senses.catalogue import find_sense
 
-AgentLike = Agent | PathLike
+AgentLike = Agent | PathLike | Callable[..., Any]
 
 
-def load(source: AgentLike, *, sense: str | None = None) -> Agent:
-    """An agent, from an agent file, a run folder, a built-in name, another project's file or a line of one.
+def load(source: AgentLike, *, sense: str | None = None, relative: bool = False, flat: bool = True) -> Agent:
+    """An agent, from its file, a run folder, a built-in name, another project's file, a line of one, or a function.
 
-    `sense` gives a network another sense than its file implies.
+    `sense` gives a network another sense than its file implies. With it, a function is given batches of observations,
+    as in an environment with the same `sense`, `relative` and `flat`.
     """
+    if callable(source):
+        return function_agent(source, sense, Moves(relative=relative), flat)
     if isinstance(source, Agent):
         agent = source
     elif isinstance(source, str) and source in built_in_names():
@@ -39,7 +42,7 @@ def load(source: AgentLike, *, sense: str | None = None) -> Agent:
 
 def load_population(source: AgentLike) -> Population:
     """All the networks that `source` holds, with its champion first."""
-    if isinstance(source, Agent) or source in built_in_names():
+    if isinstance(source, Agent) or callable(source) or source in built_in_names():
         return Population.of(load(source))
     if os.path.isdir(source):  # noqa: PTH112
         return RunFolder.open(Path(source)).read_population()

@@ -6,20 +6,20 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, Unpack
 
-from snakelab.api.design import Grid, from_anywhere, plan_entries, require_distinct
 from snakelab.api.evaluation import MAX_GAMES, affordable_games, evaluate
 from snakelab.api.loading import load
-from snakelab.api.relay import train_on_cluster
-from snakelab.api.training import BudgetOptions, Run, begun, diverges, take_budget
+from snakelab.api.sweep_design import Grid, from_anywhere, plan_entries, require_distinct
+from snakelab.api.training import BudgetOptions, begun, take_budget
 from snakelab.arena.cluster import connected
 from snakelab.errors import InputError, require_known, require_range, unknown
-from snakelab.files import PathLike, new_folder, quoted, require_vacant, sole_writer, write_bytes
-from snakelab.game.streams import MAX_SEED
-from snakelab.game.world import BoardLike, PlayOptions
-from snakelab.runs.folder import DEFAULT_PARENT, RunFolder
+from snakelab.files import PathLike, new_folder, require_vacant, sole_writer, write_bytes
+from snakelab.game import MAX_SEED, BoardLike, PlayOptions
+from snakelab.runs.folder import DEFAULT_PARENT, RunFolder, how_to_resume
 from snakelab.runs.standings import Results, results_of
 from snakelab.runs.sweep import MAX_RUNS, Design, Entry, SweepFolder, Verdict
+from snakelab.training.cluster import train_on_cluster
 from snakelab.training.recipe import complete, find_draft
+from snakelab.training.run import Run, resume_until_diverged, train_until_diverged
 from snakelab.training.trainer import Recipe
 
 SweepWatcher = Callable[[str, Verdict, int], None]
@@ -109,7 +109,7 @@ def _fixed_entries(agents: Sequence[PathLike], trained: Sequence[Entry]) -> list
     entries = []
     for world in dict.fromkeys(entry.world for entry in trained):
         for source in [os.fspath(agent) for agent in agents]:
-            load(source).player(world.board)
+            load(source).require_fit(world.board)
             taken = any(entry.label == source for entry in trained)
             label = f"agent {source}" if taken else source
             entries.append(Entry(label=label, board=world.board, rules=world.rules, agent=from_anywhere(source)))
@@ -121,12 +121,8 @@ def _require_room(folder: SweepFolder, design: Design) -> None:
         require_vacant(folder.path, folder.file)
     elif folder.read_design() != design:
         raise InputError(
-            f"{folder.path} holds another sweep. Choose another --out, or go on with: {_how_to_resume(folder)}"
+            f"{folder.path} holds another sweep. Choose another --out, or go on with: {how_to_resume(folder.path)}"
         )
-
-
-def _how_to_resume(folder: SweepFolder) -> str:
-    return f"snakelab resume {quoted(folder.path)}"
 
 
 def resume_sweep(
@@ -154,7 +150,7 @@ def resume_sweep(
                 if watcher:
                     watcher(trial, verdict, len(left) - done)
         except KeyboardInterrupt:
-            raise KeyboardInterrupt(f"Stopped and saved. Go on with: {_how_to_resume(folder)}") from None
+            raise KeyboardInterrupt(f"Stopped and saved. Go on with: {how_to_resume(folder.path)}") from None
         results = results_of(folder)
         write_bytes(folder.path / "table.csv", table_csv(results))
         write_bytes(folder.path / "runs.csv", runs_csv(results))
@@ -177,15 +173,26 @@ def _laid_out(folder: RunFolder, recipe: Recipe) -> RunFolder:
     return folder
 
 
+def _train_here(folder: RunFolder, recipe: Recipe, workers: int | None) -> tuple[RunFolder, bool]:
+    if folder.recipe.exists():
+        return folder, resume_until_diverged(folder, workers)
+    with begun(recipe, workers=workers) as training, RunFolder.create(folder.path, recipe.name).writing():
+        return folder, train_until_diverged(training, folder)
+
+
 def _as_ready(
     folder: SweepFolder, left: dict[str, tuple[Entry, int | None]], workers: int | None, ray: str | None
 ) -> Iterator[tuple[str, bool]]:
     """Each trial once it can be judged: a fixed agent at once, and a run when it has trained or diverged."""
     yield from ((trial, False) for trial, (entry, _) in left.items() if not entry.recipe)
     runs = (
-        _laid_out(folder.run(trial), complete(entry.recipe | {"seed": seed}))
+        (folder.run(trial), complete(entry.recipe | {"seed": seed}))
         for trial, (entry, seed) in left.items()
         if entry.recipe
     )
-    ended = ((run, diverges(run.path, workers)) for run in runs) if ray is None else train_on_cluster(runs)
+    ended = (
+        (_train_here(*run, workers) for run in runs)
+        if ray is None
+        else train_on_cluster(_laid_out(*run) for run in runs)
+    )
     yield from ((run.path.name, diverged) for run, diverged in ended)

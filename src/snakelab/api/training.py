@@ -3,22 +3,20 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
 from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from snakelab.agents.agent import Agent
+from snakelab.agents import Agent
 from snakelab.api.loading import AgentLike, load, load_population
-from snakelab.arena.spread import open_arena
-from snakelab.errors import DivergenceError, InputError, require_known
+from snakelab.errors import require_known
 from snakelab.files import PathLike
-from snakelab.game.world import WorldOptions
+from snakelab.game import WorldOptions
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
-from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.live import Pace
-from snakelab.training.loop import Ledger, Training, Watcher
-from snakelab.training.recipe import Draft, complete, find_draft, find_recipe
+from snakelab.training.loop import Training, Watcher
+from snakelab.training.recipe import Draft, complete, find_draft
+from snakelab.training.run import Run, open_run, open_training
 from snakelab.training.trainer import Recipe
 
 
@@ -34,50 +32,6 @@ class BudgetOptions(TypedDict, total=False):
 
 class TrainOptions(WorldOptions, BudgetOptions, total=False):
     pass
-
-
-@dataclass(frozen=True)
-class Run:
-    """A run folder, read as it is now."""
-
-    folder: RunFolder
-
-    @property
-    def path(self) -> Path:
-        return self.folder.path
-
-    @property
-    def champion(self) -> Agent:
-        return self.folder.read_champion()
-
-    @property
-    def recipe(self) -> Recipe:
-        return find_recipe(self.folder.recipe)
-
-    @property
-    def metrics(self) -> list[dict[str, Any]]:
-        """A row for each round."""
-        return self.folder.read_metrics()
-
-    @property
-    def ledger(self) -> Ledger:
-        return Ledger.parse(self.folder.read_checkpoint().facts, self.folder.checkpoint)
-
-    @property
-    def steps(self) -> int:
-        """Of training games, up to the last checkpoint."""
-        return int(self.ledger.spent["steps"])
-
-    @property
-    def seconds(self) -> float:
-        return self.ledger.spent["seconds"]
-
-    def __fspath__(self) -> str:
-        return str(self.path)
-
-
-def open_run(path: PathLike) -> Run:
-    return Run(RunFolder.open(Path(path)))
 
 
 def take_budget(options: dict[str, Any]) -> Budget:
@@ -105,7 +59,9 @@ def prepare(
     rest: dict[str, Any] = dict(options)
     require_known("option", rest, TrainOptions.__annotations__)
     budget = take_budget(rest)
-    named = None if start_from is None or isinstance(start_from, Agent) else os.fspath(start_from)
+    named = (
+        None if start_from is None or isinstance(start_from, Agent) or callable(start_from) else os.fspath(start_from)
+    )
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
     rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
     found = complete_from(draft, start_from, **rest)
@@ -143,24 +99,13 @@ def train(
 
 
 @contextmanager
-def _training(recipe: Recipe, workers: int | None, ray: str | None) -> Iterator[Training]:
-    if ray is not None and not isinstance(recipe, EvolutionRecipe):
-        raise InputError(
-            f"One {recipe.kind} run can't be spread over machines. Ray takes populations, sweeps and evaluations."
-        )
-    blank = recipe.blank_agent()
-    with open_arena(blank, recipe.world, workers, ray) as arena:
-        yield Training(recipe, blank, arena)
-
-
-@contextmanager
 def begun(
     recipe: Recipe, start_from: AgentLike | None = None, workers: int | None = 1, ray: str | None = None
 ) -> Iterator[Training]:
     """A run at its very start, with no folder yet. Whatever is wrong with its recipe has been said by then."""
     start_from = start_from or recipe.start_from
     start = load_population(start_from) if start_from else None
-    with _training(recipe, workers, ray) as training:
+    with open_training(recipe, workers, ray) as training:
         training.begin(start)
         yield training
 
@@ -180,16 +125,7 @@ def resume(
     run = open_run(path)
     with run.folder.writing():
         recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})
-        with _training(recipe, workers, ray) as training:
+        with open_training(recipe, workers, ray) as training:
             training.restore(run.folder, take_budget(dict(budget)))
             training.run(run.folder, watcher, pace)
     return run
-
-
-def diverges(path: Path, workers: int | None, pace: Pace | None = None) -> bool:
-    """Resume a run. Among many settings, diverging is a result and not a mistake."""
-    try:
-        resume(path, workers=workers, pace=pace)
-    except DivergenceError:
-        return True
-    return False

@@ -1,1 +1,1 @@
-"""Playing many games at once, and the statistics of the results."""
+"""Playing many games at once, by an agent or move by move, and the statistics of the results."""

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import pickle
 import signal
 import socket
 import sys
@@ -14,6 +15,7 @@ from typing import Any
 
 from snakelab.errors import InputError, needing_extra
 from snakelab.jit import source_digest
+from snakelab.usercode import for_another_process, register
 
 LOCAL = "local"
 _NETWORKED = "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"  # Ray reads it on import. Unless it is 0, Ray listens to the network.
@@ -147,11 +149,17 @@ def abandon(tasks: list[Any]) -> None:
         ray.cancel(task, force=True)
 
 
-def packed(*values: Any) -> bytes:
-    """Values for a worker, with the users' functions among them sent whole, since their files aren't there."""
+def pack_with_code(*values: Any) -> bytes:
+    """Values for a worker. Users' functions go along whole, since their files aren't there."""
     from ray import cloudpickle
 
-    modules = {sys.modules.get(getattr(value, "__module__", "")) for value in values if callable(value)}
-    for module in filter(None, modules):
+    functions = for_another_process()
+    for module in filter(None, {sys.modules.get(each.function.__module__) for each in functions}):
         cloudpickle.register_pickle_by_value(module)
-    return cloudpickle.dumps(values)
+    return cloudpickle.dumps((functions, values))
+
+
+def unpack_with_code(data: bytes) -> tuple[Any, ...]:
+    functions, values = pickle.loads(data)  # From the driver of this job, never from a file.
+    register(functions)
+    return values

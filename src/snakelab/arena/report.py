@@ -9,8 +9,7 @@ import numpy as np
 from scipy.special import ndtri, stdtrit
 
 from snakelab.arena.loop import Outcomes
-from snakelab.game.position import ENDINGS, Ending
-from snakelab.game.world import World
+from snakelab.game import ENDINGS, Ending, World
 
 Interval = tuple[float, float]
 
@@ -23,9 +22,9 @@ def mean_interval(values: np.ndarray) -> Interval | None:
     return float(values.mean() - margin), float(values.mean() + margin)
 
 
-def difference_interval(difference: float, doubts: Sequence[tuple[float, int]]) -> Interval | None:
+def difference_interval(difference: float, means: Sequence[tuple[float, int]]) -> Interval | None:
     """Welch's 95% interval for a difference of means, from each one's variance and degrees of freedom."""
-    variances, freedoms = np.array(doubts).T
+    variances, freedoms = np.array(means).T
     if not freedoms.all():
         return None
     if not variances.any():

@@ -7,7 +7,8 @@ from typing import Any
 
 import typer
 
-from snakelab.cli import compare, evaluate, export, import_, list_, play, plot, resume, serve, sweep, train, watch
+from snakelab.cli import compare, eval_, export, import_, list_, play, plot, resume, serve, sweep, train, watch
+from snakelab.cli.options import with_groups
 from snakelab.errors import InputError
 
 app = typer.Typer(
@@ -17,21 +18,8 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _name, _module in {
-    "serve": serve,
-    "train": train,
-    "resume": resume,
-    "eval": evaluate,
-    "compare": compare,
-    "sweep": sweep,
-    "watch": watch,
-    "play": play,
-    "plot": plot,
-    "list": list_,
-    "import": import_,
-    "export": export,
-}.items():
-    app.command(_name)(_module.command)
+for _module in (serve, train, resume, eval_, compare, sweep, watch, play, plot, list_, import_, export):
+    app.command(_module.__name__.rpartition(".")[2].rstrip("_"))(with_groups(_module.command))
 
 
 def _interrupt_again(unraisable: Any) -> None:

@@ -7,9 +7,9 @@ from rich.console import Console
 from rich.live import Live
 
 from snakelab.errors import InputError
-from snakelab.game.steering import Steering
+from snakelab.play.game import Game
+from snakelab.play.steering import Steering
 from snakelab.render.board_text import BoardView
-from snakelab.senses.game import Game
 
 # Each key's axis, counted back from the last, and its direction. They match the way that slices are laid out.
 _KEYS = {

@@ -8,20 +8,12 @@ from snakelab.cli.output import counting_games, print_json, results, say
 
 
 def command(
+    *,
     agents: Annotated[list[str], Argument(metavar="AGENT...", help=o.AGENT_HELP)],
-    games: o.Games = 1000,
-    seed: o.Seed = 0,
+    evaluation: o.Evaluation,
     plot: Annotated[Path | None, Option(metavar="FILE", help="A .png, .svg or .pdf; compare.png by default.")] = None,
-    record: Annotated[Path | None, Option(metavar="FILE", help="Save the games, agent after agent.")] = None,
-    sense: o.Sense = None,
-    board: o.Board = None,
-    wrap: o.Wrap = None,
-    map_: o.Map = None,
-    rules: o.Rules = None,
-    max_steps: o.MaxSteps = None,
-    set_: o.Set = None,
-    workers: o.Workers = None,
-    ray: o.Ray = None,
+    world: o.World,
+    machines: o.Machines,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
@@ -30,19 +22,9 @@ def command(
     from snakelab.render.plots import plot_comparison, plot_path
     from snakelab.render.results import comparison_view
 
-    world, plot = o.world(board, wrap, map_, rules, max_steps, set_), plot_path(plot, "compare")
-    with counting_games(games * len(agents)) as progress:
-        reports = compare(
-            agents,
-            games=games,
-            seed=seed,
-            workers=workers,
-            ray=ray,
-            sense=sense,
-            record=record,
-            progress=progress,
-            **world,
-        )
+    plot = plot_path(plot, "compare")
+    with counting_games(evaluation["games"] * len(agents)) as progress:
+        reports = compare(agents, progress=progress, **evaluation, **machines, **world)
     if as_json:
         print_json({"reports": [report.as_dict() for report in reports], "plot": str(plot)})
     else:

@@ -1,19 +1,18 @@
 """The options that commands share, each declared once."""
 
+import inspect
+from collections.abc import Callable
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated, Any, get_args
 
 from typer import Argument, Option
-
-if TYPE_CHECKING:
-    from snakelab.game.world import WorldOptions
 
 _WORLD, _BUDGET = "Board and rules", "Budget (a limit given here replaces the recipe's)"
 
 
 def _load_code(files: list[Path] | None) -> list[Path] | None:
     for file in files or ():
-        from snakelab.api.code import load_code
+        from snakelab.usercode import load_code
 
         load_code(file)
     return files
@@ -44,6 +43,7 @@ TargetScore = Annotated[
 
 Games = Annotated[int, Option(metavar="N", help="How many games to play.")]
 Seed = Annotated[int, Option(metavar="N", help="The same seed gives the same games.")]
+Record = Annotated[Path | None, Option(metavar="FILE", help="Save the games in a new JSON Lines file.")]
 Sense = Annotated[str | None, Option(metavar="NAME", help="Another sense than the agent's file implies.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")]
 Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Use the Ray cluster at HOST:PORT, or start one: local.")]
@@ -55,15 +55,57 @@ Code = Annotated[
 ]
 
 
-def world(
-    board: str | None,
-    wrap: bool | None,
-    map_: Path | None,
-    rules: str | None,
-    max_steps: int | None,
-    set_: list[str] | None,
-) -> "WorldOptions":
+def _world(
+    board: Board = None,
+    wrap: Wrap = None,
+    map_: Map = None,
+    rules: Rules = None,
+    max_steps: MaxSteps = None,
+    set_: Set = None,
+) -> dict[str, Any]:
     from snakelab.settings import parse_assignments
 
     changes = parse_assignments(set_ or ())
     return {"board": board, "wrap": wrap, "map": map_, "rules": rules, "max_steps": max_steps, "set": changes}
+
+
+def _limits(
+    generations: Generations = None, episodes: Episodes = None, steps: Steps = None, time: Time = None
+) -> dict[str, Any]:
+    return locals()
+
+
+def _evaluation(games: Games = 1000, seed: Seed = 0, record: Record = None, sense: Sense = None) -> dict[str, Any]:
+    return locals()
+
+
+def _machines(workers: Workers = None, ray: Ray = None) -> dict[str, Any]:
+    return locals()
+
+
+# A command's parameter of one of these types stands for all of that function's options, and gets what it returns.
+World = Annotated[dict[str, Any], _world]
+Limits = Annotated[dict[str, Any], _limits]
+Evaluation = Annotated[dict[str, Any], _evaluation]
+Machines = Annotated[dict[str, Any], _machines]
+
+
+def with_groups(command: Callable[..., None]) -> Callable[..., None]:
+    """The command as Typer needs it, with each group's options spelled out. Its own replace a group's."""
+    own = inspect.signature(command).parameters
+    groups = {name: group for name, each in own.items() if inspect.isfunction(group := get_args(each.annotation)[-1])}
+    members = {
+        name: {key: each for key, each in inspect.signature(group).parameters.items() if key not in own}
+        for name, group in groups.items()
+    }
+
+    def run(**values: Any) -> None:
+        made = {name: group(**{key: values.pop(key) for key in members[name]}) for name, group in groups.items()}
+        command(**values, **made)
+
+    options = [
+        each.replace(kind=each.KEYWORD_ONLY) for name in own for each in members.get(name, {name: own[name]}).values()
+    ]
+    run.__doc__, run.__signature__ = command.__doc__, inspect.Signature(options)  # type: ignore[attr-defined]
+    run.__annotations__ = {each.name: each.annotation for each in options}
+    return run

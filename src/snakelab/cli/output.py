@@ -4,7 +4,7 @@ import json
 import sys
 import time
 from collections.abc import Callable, Iterator
-from contextlib import AbstractContextManager, contextmanager, redirect_stdout
+from contextlib import contextmanager, redirect_stdout
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,10 +12,9 @@ import typer
 from rich.console import Console
 
 if TYPE_CHECKING:
-    from snakelab.api.sweeps import Sweep, SweepWatcher
-    from snakelab.api.training import Run
+    from snakelab.api.sweeps import Sweep
     from snakelab.runs.sweep import Verdict
-    from snakelab.training.loop import Watcher
+    from snakelab.training.run import Run
     from snakelab.training.trainer import Recipe
 
 INTERRUPTED = 130
@@ -32,9 +31,15 @@ def print_json(data: Any) -> None:
     print(json.dumps(data))
 
 
-def _working() -> AbstractContextManager[object]:
-    """What Ray or a user's code prints is no result."""
-    return redirect_stdout(sys.stderr)
+@contextmanager
+def _working(code: list[Path] | None = None) -> Iterator[None]:
+    """What Ray or a user's code prints is no result. After Ctrl-C, any advice on going on is shown."""
+    try:
+        with redirect_stdout(sys.stderr):
+            yield
+    except KeyboardInterrupt as stop:
+        say(f"{stop}{_repeating(code)}" if stop.args else "Stopped.")
+        raise typer.Exit(INTERRUPTED) from None
 
 
 @contextmanager
@@ -63,19 +68,15 @@ def _repeating(code: list[Path] | None) -> str:
     return "".join(f" --code {quoted(file)}" for file in code or ())
 
 
-def show_sweep(start: "Callable[[SweepWatcher], Sweep]", code: list[Path] | None, as_json: bool) -> None:
+def show_sweep(start: "Callable[..., Sweep]", code: list[Path] | None, as_json: bool) -> None:
     """A line for each trial as it ends, and then the table."""
     from snakelab.render.sweeps import sweep_view
 
     def note(trial: str, verdict: "Verdict", left: int) -> None:
         say(f"{trial}: mean {verdict.mean_score:.2f}, {verdict.win_rate:.1%} wins. {left:,} to go.")
 
-    try:
-        with _working():
-            sweep = start(note)
-    except KeyboardInterrupt as stop:
-        say(f"{stop}{_repeating(code)}" if stop.args else "Stopped.")
-        raise typer.Exit(INTERRUPTED) from None
+    with _working(code):
+        sweep = start(watcher=note)
     if as_json:
         print_json({"sweep": str(sweep.path), **sweep.results.model_dump(mode="json")})
     else:
@@ -87,7 +88,7 @@ def show_sweep(start: "Callable[[SweepWatcher], Sweep]", code: list[Path] | None
 def show_training(
     recipe: "Recipe",
     earlier: list[dict[str, Any]],
-    start: "Callable[[Watcher], Run]",
+    start: "Callable[..., Run]",
     workers: int | None,
     code: list[Path] | None,
     as_json: bool,
@@ -97,16 +98,11 @@ def show_training(
     from snakelab.files import quoted
     from snakelab.render.progress import TrainingDisplay
     from snakelab.render.results import report_view
-    from snakelab.training.loop import Interrupted
 
     with_code = _repeating(code)
     display = TrainingDisplay(messages, f"{recipe.name} on {recipe.world}, seed {recipe.seed}", recipe.unit, earlier)
-    try:
-        with display.showing(), _working():
-            run = start(display)
-    except Interrupted as stop:
-        say(f"{stop}{with_code}")
-        raise typer.Exit(INTERRUPTED) from None
+    with _working(code), display.showing():
+        run = start(watcher=display)
     say(f"The run has reached the end of its budget, and is saved in {run.path}\n")
 
     games, spent = affordable_games(recipe.board), run.ledger.spent

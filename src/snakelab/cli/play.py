@@ -9,22 +9,18 @@ from snakelab.errors import InputError, require_range
 
 
 def command(
+    *,
     speed: Annotated[float, Option(metavar="N", help="Moves a second. At 0 the snake moves only on a key.")] = 7,
     seed: Annotated[int | None, Option(metavar="N", help="As in eval; a new one each time by default.")] = None,
-    board: o.Board = None,
-    wrap: o.Wrap = None,
-    map_: o.Map = None,
-    rules: o.Rules = None,
-    max_steps: o.MaxSteps = None,
-    set_: o.Set = None,
+    world: o.World,
     code: o.Code = None,
 ) -> None:
     """Play in the terminal."""
     from snakelab.cli.arcade import Arcade
-    from snakelab.senses.game import Game
+    from snakelab.play.game import Game
 
     require_range("The speed", speed, 0.0, 100)
-    game = Game(seed=seed, **o.world(board, wrap, map_, rules, max_steps, set_))
+    game = Game(seed=seed, **world)
     if not (sys.stdin.isatty() and results.is_terminal):
         raise InputError("Playing needs a terminal, for the keys and the screen.")
     arcade = Arcade(game, speed)

@@ -15,8 +15,8 @@ def command(
     code: o.Code = None,
 ) -> None:
     """Draw the learning curves of runs."""
-    from snakelab.api.training import open_run
     from snakelab.render.plots import plot_curves, plot_path
+    from snakelab.training.run import open_run
 
     out, runs = plot_path(out, "curves"), {str(folder): open_run(folder).metrics for folder in folders}
     for name, rows in runs.items():

@@ -1,5 +1,6 @@
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument
 
@@ -9,36 +10,26 @@ from snakelab.errors import InputError
 
 
 def command(
+    *,
     folder: Annotated[Path, Argument(metavar="DIR", help="The folder of a run or of a sweep.")],
-    generations: o.Generations = None,
-    episodes: o.Episodes = None,
-    steps: o.Steps = None,
-    time: o.Time = None,
+    limits: o.Limits,
     target_score: o.TargetScore = None,
     tensorboard: o.Tensorboard = False,
-    workers: o.Workers = None,
-    ray: o.Ray = None,
+    machines: o.Machines,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
     """Go on with a run or a sweep exactly where it stopped. A budget counts from the run's start."""
     from snakelab.api.sweeps import is_sweep, resume_sweep
-    from snakelab.api.training import BudgetOptions, open_run, resume
+    from snakelab.api.training import resume
+    from snakelab.training.run import open_run
 
-    budget = BudgetOptions(
-        generations=generations, episodes=episodes, steps=steps, time=time, target_score=target_score
-    )
+    budget: dict[str, Any] = limits | {"target_score": target_score}
     if is_sweep(folder):
         if tensorboard or any(value is not None for value in budget.values()):
             raise InputError("A sweep keeps its budget and settings. To change them, start another.")
-        show_sweep(lambda watcher: resume_sweep(folder, workers=workers, ray=ray, watcher=watcher), code, as_json)
+        show_sweep(partial(resume_sweep, folder, **machines), code, as_json)
         return
     run = open_run(folder)
-    show_training(
-        run.recipe,
-        run.folder.read_metrics(run.ledger.rounds),
-        lambda watcher: resume(run, tensorboard=tensorboard, workers=workers, ray=ray, watcher=watcher, **budget),
-        workers,
-        code,
-        as_json,
-    )
+    start = partial(resume, run, tensorboard=tensorboard, **machines, **budget)
+    show_training(run.recipe, run.folder.read_metrics(run.ledger.rounds), start, machines["workers"], code, as_json)

@@ -1,5 +1,6 @@
+from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 from typer import Argument, Option
 
@@ -8,6 +9,7 @@ from snakelab.cli.output import show_sweep
 
 
 def command(
+    *,
     recipes: Annotated[list[str], Argument(metavar="RECIPE...", help="Names or TOML files.")],
     seeds: Annotated[int, Option(metavar="N", help="Runs of each row.")] = 5,
     seed: Annotated[int, Option(metavar="N", help="The first of the seeds.")] = 0,
@@ -25,48 +27,18 @@ def command(
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder; runs/sweep-DATE-TIME by default.")] = None,
     board: o.Boards = None,
-    wrap: o.Wrap = None,
-    map_: o.Map = None,
-    rules: o.Rules = None,
-    max_steps: o.MaxSteps = None,
-    generations: o.Generations = None,
-    episodes: o.Episodes = None,
-    steps: o.Steps = None,
-    time: o.Time = None,
-    set_: o.Set = None,
-    workers: o.Workers = None,
-    ray: o.Ray = None,
+    world: o.World,
+    limits: o.Limits,
+    machines: o.Machines,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
     """Learn which is better: train recipes, boards and settings with many seeds, at one budget."""
     from snakelab.api.sweeps import sweep
-    from snakelab.settings import parse_assignments, parse_grid
+    from snakelab.settings import parse_grid
 
-    show_sweep(
-        lambda watcher: sweep(
-            recipes,
-            seeds=seeds,
-            seed=seed,
-            boards=[name for given in board or () for name in given.split(",")],
-            grid=parse_grid(grid or ()),
-            agents=agent or (),
-            baseline=baseline,
-            games=games,
-            out=out,
-            workers=workers,
-            ray=ray,
-            watcher=watcher,
-            wrap=wrap,
-            map=map_,
-            rules=rules,
-            max_steps=max_steps,
-            set=parse_assignments(set_ or ()),
-            generations=generations,
-            episodes=episodes,
-            steps=steps,
-            time=time,
-        ),
-        code,
-        as_json,
-    )
+    del world["board"]
+    boards = [name for given in board or () for name in given.split(",")]
+    rows = {"boards": boards, "grid": parse_grid(grid or ()), "agents": agent or (), "baseline": baseline}
+    options: dict[str, Any] = rows | world | limits | machines
+    show_sweep(partial(sweep, recipes, seeds=seeds, seed=seed, games=games, out=out, **options), code, as_json)

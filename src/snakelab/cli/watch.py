@@ -10,38 +10,33 @@ from snakelab.cli.output import results, say
 from snakelab.errors import InputError, require_range
 
 if TYPE_CHECKING:
-    from snakelab.game.match import Match
+    from snakelab.play.game import Game
 
 _FRAME_SECONDS = 1 / 30
 
 
 def command(
+    *,
     source: Annotated[str, Argument(metavar="AGENT|FILE", help="An agent, or a file of recorded games.")],
     gif: Annotated[Path | None, Option(metavar="FILE", help="Write a GIF instead.")] = None,
     game: Annotated[int, Option(metavar="N", help="Which game of the file or of the seed, from 0.")] = 0,
     seed: Annotated[int | None, Option(metavar="N", help="As in eval; a new one each time by default.")] = None,
     speed: Annotated[float, Option(metavar="N", help="Moves a second.")] = 25,
     sense: o.Sense = None,
-    board: o.Board = None,
-    wrap: o.Wrap = None,
-    map_: o.Map = None,
-    rules: o.Rules = None,
-    max_steps: o.MaxSteps = None,
-    set_: o.Set = None,
+    world: o.World,
     code: o.Code = None,
 ) -> None:
     """Watch a game in the terminal, or make a GIF of it."""
     from snakelab.api.evaluation import record_game
     from snakelab.api.loading import load
     from snakelab.files import write_bytes
-    from snakelab.game.record import is_recording, read_record
+    from snakelab.play.game import Game
+    from snakelab.play.record import is_recording, read_record
     from snakelab.render.picture import gif_of
-    from snakelab.senses.game import Game
 
     require_range("The speed", speed, 0.1, 1_000_000)
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"A GIF's name must end in .gif, which {gif} doesn't.")
-    world = o.world(board, wrap, map_, rules, max_steps, set_)
     if is_recording(source):
         if any(value not in (None, {}) for value in (seed, sense, *world.values())):
             raise InputError("A recorded game has its own board, rules and seed, which can't be changed.")
@@ -65,7 +60,7 @@ def command(
         _show(positions, title, speed)
 
 
-def _show(positions: "Iterator[Match]", title: str, speed: float) -> None:
+def _show(positions: "Iterator[Game]", title: str, speed: float) -> None:
     """Where there is no terminal, only the last position is shown."""
     from rich.live import Live
 

@@ -1,1 +1,1 @@
-"""Environments: rewards, the one batch stepper, and its Gymnasium and Stable-Baselines3 faces."""
+"""The batch stepper's faces for Gymnasium and Stable-Baselines3."""

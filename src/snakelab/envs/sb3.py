@@ -6,17 +6,20 @@ from typing import Any, Unpack
 
 import numpy as np
 
+from snakelab.agents import checked_choices
+from snakelab.arena.stepper import TRUNCATES, EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import spaces_of
-from snakelab.envs.stepper import TRUNCATES, EnvOptions, Stepper
 from snakelab.errors import needing_extra
-from snakelab.game.position import ENDING_NAMES
+from snakelab.game import ENDING_NAMES
 
 with needing_extra("sb3", "Stable-Baselines3"):
     from stable_baselines3.common.vec_env.base_vec_env import VecEnv, VecEnvIndices, VecEnvStepReturn
 
 
 class SnakeVecEnv(VecEnv):
+    """`count` games for Stable-Baselines3, with the options of `snakelab/Snake-v0`."""
+
     def __init__(self, count: int = 1, render_mode: str | None = None, **options: Unpack[EnvOptions]) -> None:
         self.render_mode = checked_mode(render_mode)
         self._stepper = Stepper(count, **options)
@@ -30,7 +33,7 @@ class SnakeVecEnv(VecEnv):
         return self._stepper.restart()
 
     def step_async(self, actions: np.ndarray) -> None:
-        self._stepper.choices[:] = self._stepper.choose(actions)
+        self._stepper.choices[:] = checked_choices(actions, self.num_envs, self._stepper.actions)
 
     def step_wait(self) -> VecEnvStepReturn:
         stepper = self._stepper
@@ -86,6 +89,4 @@ class SnakeVecEnv(VecEnv):
         pass
 
 
-def sb3_env(count: int = 1, render_mode: str | None = None, **options: Unpack[EnvOptions]) -> SnakeVecEnv:
-    """`count` games for Stable-Baselines3, with the options of `snakelab/Snake-v0`."""
-    return SnakeVecEnv(count, render_mode, **options)
+sb3_env = SnakeVecEnv

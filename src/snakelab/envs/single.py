@@ -8,11 +8,11 @@ import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Box, Discrete
 
+from snakelab.arena.stepper import TERMINATES, EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
-from snakelab.envs.stepper import TERMINATES, EnvOptions, Stepper
 from snakelab.errors import InputError
-from snakelab.game.position import ENDING_NAMES
-from snakelab.senses.game import Game
+from snakelab.game import ENDING_NAMES
+from snakelab.play.game import Game
 
 
 def spaces_of(stepper: Stepper) -> tuple[Box, Discrete]:
@@ -54,7 +54,7 @@ class SnakeEnv(gymnasium.Env):
         return observation, stepper.rewards.item(), terminated, not terminated, info
 
     def _info(self) -> dict[str, Any]:
-        return {"score": self._stepper.scores.item(), "action_mask": self._stepper.masks[0].astype(np.int8)}
+        return {"score": self._stepper.scores.item(), "action_mask": self._stepper.first_mask.copy()}
 
     def action_masks(self) -> np.ndarray:
         """Which actions are not fatal. None is, for a trapped snake."""

@@ -8,10 +8,11 @@ from gymnasium.error import ResetNeeded
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
+from snakelab.agents import checked_choices
+from snakelab.arena.stepper import RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import spaces_of
-from snakelab.envs.stepper import RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
-from snakelab.game.position import ENDING_NAMES
+from snakelab.game import ENDING_NAMES
 
 
 class SnakeVectorEnv(VectorEnv):
@@ -55,7 +56,7 @@ class SnakeVectorEnv(VectorEnv):
         stepper = self._stepper
         if not self._begun or (self._mode is AutoresetMode.DISABLED and stepper.endings.any()):
             raise ResetNeeded("Some games are over, or haven't begun. Call reset().")
-        stepper.choices[:] = stepper.choose(actions)
+        stepper.choices[:] = checked_choices(actions, self.num_envs, stepper.actions)
         stepper.choices[stepper.endings != 0] = RESTART
         observations = stepper.step()
         rewards, endings, everyone = stepper.rewards.copy(), stepper.endings.copy(), np.ones(self.num_envs, bool)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
-from snakelab.agents.file import decode_agent
+from snakelab.agents import Population, decode_agent
 from snakelab.errors import InputError, blaming
 from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text
 from snakelab.formats.archive import opened
-from snakelab.formats.population import Population, System
+from snakelab.formats.system import System
 from snakelab.tensors import is_packed
 
 

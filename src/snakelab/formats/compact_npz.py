@@ -7,11 +7,10 @@ from dataclasses import replace
 
 import numpy as np
 
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import Layer, Layout
+from snakelab.agents import Layer, Layout, Moves, Population
 from snakelab.errors import InputError
 from snakelab.files import MAX_FILE_BYTES
-from snakelab.formats.population import Population, System
+from snakelab.formats.system import System
 
 SYSTEM = System("compact", (10, 10), "ray-distances", Moves(order=("up", "right", "down", "left"), exclude="reversal"))
 _LAYOUT = Layout(inputs=28, layers=(Layer(units=8, activation="relu"), Layer(units=4)))

@@ -7,10 +7,9 @@ from typing import Annotated
 import numpy as np
 from pydantic import BaseModel, Field, PositiveInt, ValidationError
 
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import MAX_GENES, Layer, Layout
+from snakelab.agents import MAX_GENES, Layer, Layout, Moves, Population
 from snakelab.errors import InputError
-from snakelab.formats.population import Population, System
+from snakelab.formats.system import System
 
 SYSTEM = System("rays", (30, 30), "rays", Moves(order=("up", "right", "down", "left")))
 
@@ -22,7 +21,7 @@ class _File(BaseModel):
 
 def _layout(sizes: Sequence[int]) -> Layout:
     hidden = [Layer(units=units, activation="relu") for units in sizes[1:-1]]
-    return Layout.parse({"inputs": sizes[0], "layers": (*hidden, Layer(units=sizes[-1]))})
+    return Layout.parse({"inputs": sizes[0], "layers": (*hidden, Layer(units=sizes[-1])), "per_move": sizes[-1] == 1})
 
 
 def read(text: str, name: str) -> Population:

@@ -8,15 +8,11 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.file import decode_agent, encode_agent
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import MAX_GENES, ActivationName, Layer, Layout, Network
+from snakelab.agents import MAX_GENES, ActivationName, Agent, Layer, Layout, Moves, Network, decode_agent, encode_agent
 from snakelab.errors import InputError
 from snakelab.formats.archive import read_member
 from snakelab.formats.torch_weights import read_state_dict
-from snakelab.game.board import MAX_CELLS, MAX_DIMENSIONS, Board
-from snakelab.game.world import World
+from snakelab.game import MAX_CELLS, MAX_DIMENSIONS, Board, World
 
 WEIGHTS = "policy.pth"
 _OURS = "snakelab.safetensors"  # the same agent with its sense, board and rules, in a zip that snakelab saved
@@ -65,8 +61,8 @@ def read(archive: zipfile.ZipFile, name: str) -> Agent:
     if activation not in _ACTIVATIONS:
         raise InputError(f"Its activation is {activation[:60]}, and snakelab plays {' and '.join(_ACTIVATIONS)}.")
     network = actor_of(tensors, _ACTIVATIONS[activation])
-    moves = Moves(relative=network.outputs == 3, exclude="fatal" if "maskable" in module else "nothing")
-    return Agent(name, network, "grid", moves, _world(network.layout.inputs, network.outputs))
+    moves = Moves(relative=network.layout.outputs == 3, exclude="fatal" if "maskable" in module else "nothing")
+    return Agent(name, network, "grid", moves, _world(network.layout.inputs, network.layout.outputs))
 
 
 def with_agent(data: bytes, agent: Agent) -> bytes:

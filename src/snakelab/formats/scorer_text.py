@@ -5,16 +5,16 @@ from dataclasses import replace
 
 import numpy as np
 
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import Layer, Layout
+from snakelab.agents import Layer, Layout, Moves, Population
 from snakelab.errors import InputError
-from snakelab.formats.population import Population, System
+from snakelab.formats.system import System
 
 SYSTEM = System("move-scorer", (20, 20), "neighbours", Moves(order=("up", "down", "left", "right"), exclude="reversal"))
 _LAYOUT = Layout(
     inputs=4,
     layers=(Layer(units=3, activation="threshold", bias=False), Layer(units=1, bias=False)),
     gene_order="by-input",
+    per_move=True,
 )
 _GENERATION = re.compile(r"\s*(\d{1,12})\s*:")
 _START = re.compile(r"\s*(\d+\s*:)?\s*([-+]?[\d.]+(e[-+]?\d+)?|nan|-?infinity)\s*,", re.IGNORECASE)

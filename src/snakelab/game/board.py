@@ -167,6 +167,18 @@ def _graph(board: Board) -> Graph:
     )
 
 
+def streets(board: Board) -> np.ndarray:
+    """[cell, action] whether the move obeys one-way streets, whose directions alternate from line to line.
+
+    In 2-D, row 0 runs right and column 0 runs up.
+    A snake that obeys them on an even 2-D board walks around a tree of 2×2 blocks, and leaves no gap one cell wide.
+    """
+    coordinates = board.graph.coordinates
+    others = coordinates.sum(axis=1, keepdims=True, dtype=np.int32) - coordinates
+    forward = (others + np.arange(board.dimensions, dtype=np.int32)) % 2 == 1
+    return np.hstack([forward, ~forward])
+
+
 def read_map(path: PathLike) -> dict[str, Any]:
     """The shape and obstacles of a text grid in which `.` is open and `#` is blocked."""
     lines = read_text(Path(path), limit=8 * MAX_CELLS).splitlines()

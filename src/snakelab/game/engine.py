@@ -6,10 +6,11 @@ import numpy as np
 
 from snakelab.game.board import Graph
 from snakelab.game.position import NONE, Ending, Limits, Position
+from snakelab.game.state import State
 from snakelab.game.streams import branch, draw
 from snakelab.jit import compiled, inlined
 
-_HEADING, _PLACE, _FOOD, _LUCK = range(4)  # the streams under a game's key
+_HEADING, _PLACE, _FOOD, _AGENT = range(4)  # the streams under a game's key
 
 
 @inlined
@@ -34,14 +35,14 @@ def move(game: Position, action: int) -> bool:
         snake.hunger = 0
         if snake.listed != NONE:
             snake.listed -= 1
-            _hand_over(game, target, game.free[snake.listed])
+            _swap_free(game, target, game.free[snake.listed])
     else:
         tail = game.tail()
         snake.vacated = tail
         if snake.listed == NONE:
             game.slots[tail] = NONE
         elif tail != target:
-            _hand_over(game, target, tail)
+            _swap_free(game, target, tail)
     _advance_head(game, target)
 
     if snake.length == len(game.board.open_cells):
@@ -65,7 +66,7 @@ def _advance_head(game: Position, cell: int) -> None:
 
 
 @inlined
-def _hand_over(game: Position, taken: int, freed: int) -> None:
+def _swap_free(game: Position, taken: int, freed: int) -> None:
     """Give the place that `taken` has in the list of free cells to `freed`."""
     game.free[~game.slots[taken]] = freed
     game.slots[freed] = game.slots[taken]
@@ -128,19 +129,16 @@ class Starts(NamedTuple):
 
 @compiled
 class Games(NamedTuple):
-    """Any number of games on one board. Row i of each array belongs to game i; see `Position`."""
+    """Any number of games on one board."""
 
     board: Graph
     rules: Limits
     starts: Starts
-    snakes: np.ndarray
-    rings: np.ndarray
-    slots: np.ndarray
-    free: np.ndarray
-    keys: np.ndarray  # each game's random stream, which a Position doesn't show
+    state: State
 
     def at(self, i: int) -> Position:
-        return Position(self.board, self.rules, self.snakes[i], self.rings[i], self.slots[i], self.free[i])
+        state = self.state
+        return Position(self.board, self.rules, state.snakes[i], state.rings[i], state.slots[i], state.free[i])
 
     def begin(self, i: int, key: int) -> None:
         game, headings = self.at(i), self.starts.headings
@@ -150,11 +148,11 @@ class Games(NamedTuple):
         for _ in range(self.rules.start_length):
             grow(game, cell)
             cell = self.board.neighbours[cell, heading]
-        self.keys[i] = key
-        game.snake.luck = branch(key, _LUCK)
+        self.state.keys[i] = key
+        game.snake.agent_key = branch(key, _AGENT)
         place_food(game, key)
 
     def tick(self, i: int, action: int) -> None:
         game = self.at(i)
         if move(game, action):
-            place_food(game, self.keys[i])
+            place_food(game, self.state.keys[i])

@@ -34,6 +34,3 @@ class Future(NamedTuple):
 
     def is_goal(self, cell: int) -> bool:
         return self.moves - self.last_entered(cell) < self.length if self.goal == NONE else cell == self.goal
-
-    def exit(self, cell: int) -> int:
-        return cell

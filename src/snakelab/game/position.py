@@ -11,6 +11,7 @@ from snakelab.jit import compiled, record_dtype
 NEVER = 2**60
 NONE = -1
 SOLID = -(2**31)
+OBSTACLE, FOOD, EMPTY, HEAD = -2, -1, 0, 1  # in a picture of the whole board
 
 
 class Ending(IntEnum):
@@ -53,9 +54,9 @@ class Snake:
     ending: int
     front: int  # the head's place in the ring
     vacated: int  # the cell that the tail left in the last move, or NONE
-    clock: int  # grows by one when the snake advances and by more when it is replaced, so memories can keep up
+    clock: int  # up by 1 for each move and by more for a new position, which tells a sense if its memory is current
     listed: int  # the length of the list of free cells, or NONE while there is no list
-    luck: int  # the key of the agent's own random stream
+    agent_key: int  # the key of the agent's own random stream
 
 
 SNAKE = record_dtype(Snake)
@@ -110,6 +111,9 @@ class Position(NamedTuple):
         if self.rules.reversal_fatal and self.snake.length > 1 and self.is_reversal(move):
             return Ending.BODY.value
         return Ending.PLAYING.value
+
+    def has_crashed(self) -> bool:
+        return self.snake.ending == Ending.WALL.value or self.snake.ending == Ending.BODY.value
 
     def is_fatal(self, action: int) -> bool:
         return self.collision(self.effect(action)) != Ending.PLAYING.value

@@ -16,9 +16,6 @@ class Terrain(Protocol):
 
     def is_goal(self, cell: int) -> bool: ...
 
-    def exit(self, cell: int) -> int:
-        """The cell from which the search goes on after reaching `cell`: itself, on ordinary ground."""
-
 
 @compiled
 class Search(NamedTuple):
@@ -30,8 +27,8 @@ class Search(NamedTuple):
     queue: np.ndarray  # [n] the cells reached, nearest first
     reached: np.ndarray  # [1] how many there are
 
-    def run(self, neighbours: np.ndarray, start: int, terrain: Terrain) -> int:
-        """The nearest goal, or NOWHERE once all that can be reached has been."""
+    def run(self, neighbours: np.ndarray, start: int, terrain: Terrain, exits: np.ndarray | None = None) -> int:
+        """The nearest goal, or NOWHERE if none can be reached. From a cell, it goes on at `exits[cell]` if given."""
         for index in range(self.reached[0]):
             self.distance[self.queue[index]] = NOWHERE
         self.distance[start] = 0
@@ -41,7 +38,7 @@ class Search(NamedTuple):
             source = self.queue[done]
             distance = self.distance[source] + 1
             done += 1
-            way_out = terrain.exit(source)
+            way_out = source if exits is None else exits[source]
             for action in range(neighbours.shape[1]):
                 cell = neighbours[way_out, action]
                 if cell >= 0 and self.distance[cell] == NOWHERE and terrain.allows(cell, action, distance):
@@ -72,9 +69,6 @@ class _Everywhere(NamedTuple):
 
     def is_goal(self, cell: int) -> bool:
         return cell == self.goal
-
-    def exit(self, cell: int) -> int:
-        return cell
 
 
 @kernel

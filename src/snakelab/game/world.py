@@ -11,9 +11,9 @@ from snakelab.errors import InputError, require_known, unknown
 from snakelab.files import PathLike
 from snakelab.game.board import WALL, Board, read_map
 from snakelab.game.engine import Games, Starts
-from snakelab.game.position import NEVER, NONE, SNAKE, SOLID, Limits
+from snakelab.game.position import NEVER, Limits
 from snakelab.game.rules import RULE_SETS, Rules
-from snakelab.jit import scratch
+from snakelab.game.state import new_state
 from snakelab.settings import changed
 
 BoardLike = str | Sequence[int] | Board
@@ -75,11 +75,8 @@ class World:
             raise InputError("Under these rules a looping snake would play for ever. Add --max-steps.")
 
     def games(self, count: int) -> Games:
-        """Room for `count` games, none of them begun."""
+        """CellBudget for `count` games, none of them begun."""
         board, rules = self.board, self.rules
-        slots = scratch((count, board.size + 1), np.int32)
-        slots[:] = NONE
-        slots[:, [*board.obstacles, board.size]] = SOLID
         limits = Limits(
             start_length=rules.start_length,
             ignores_reversal=rules.reversal == "ignored",
@@ -91,16 +88,7 @@ class World:
             allowance_per_food=rules.allowance_per_food,
             max_steps=rules.max_steps or NEVER,
         )
-        return Games(
-            board=board.graph,
-            rules=limits,
-            starts=_starts(self),
-            snakes=scratch((count, 1), SNAKE),
-            rings=scratch((count, 1 << (board.cells - 1).bit_length()), np.int32),
-            slots=slots,
-            free=scratch((count, board.cells // 4 + 1), np.int32),
-            keys=scratch(count, np.int64),
-        )
+        return Games(board.graph, limits, _starts(self), new_state(board, count))
 
 
 @lru_cache(maxsize=8)

@@ -1,4 +1,4 @@
-"""How snakelab uses Numba.
+"""How snakelab uses Numba. No other folder imports it.
 
 `@kernel` marks a function that Python calls. `@inlined` marks one that kernels call, and `@compiled` a
 NamedTuple whose methods they call; a kernel is specialised for each such type that it is given.
@@ -18,13 +18,13 @@ from typing import Any, TypeVar, cast
 import numba
 import numpy as np
 from numba.core import event
-from numba.extending import intrinsic as numba_intrinsic
-from numba.extending import overload, overload_attribute, overload_method
+from numba.extending import overload
 from numpy.typing import DTypeLike
 from platformdirs import user_cache_path
 
+from snakelab.jit.disk_cache import Cache
 from snakelab.jit.indexing import Compiler
-from snakelab.jit.keeping import Cache
+from snakelab.jit.members import add_method, add_property
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
@@ -32,7 +32,7 @@ Class = TypeVar("Class", bound=type)
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
 # Numba checks only a kernel's own file, so the cache's name covers everything that a kernel may call.
-_KERNEL_SOURCES = [f"{name}/**/*.py" for name in ("jit", "game", "senses", "agents", "arena", "envs", "training/*")]
+_KERNEL_SOURCES = [f"{name}/**/*.py" for name in ("jit", "game", "senses", "play", "agents", "arena", "training/*")]
 _CACHE_LINE = 128
 
 
@@ -75,41 +75,19 @@ def fixed_kernel(function: Function) -> Function:
     return cast(Function, call)
 
 
+@cache
 def inlined(function: Function) -> Function:
-    overload(function, jit_options=_INLINE)(wraps(function)(lambda *types: function))
+    overload(function, jit_options=_INLINE)(wraps(function)(lambda *types, **keywords: function))
     return function
 
 
-_members: dict[str, dict[type, Callable[..., Any]]] = {}
-_fields: set[str] = set()
-
-
 def compiled(cls: Class) -> Class:
-    """Members of one name share one Numba overload, so they must take the same parameters.
-
-    The class needs at least one field. No member's name may be a field of any NamedTuple that kernels use.
-    """
+    """The class needs at least one field."""
     for name, member in vars(cls).items():
         function = member.fget if isinstance(member, property) else member
-        if not isfunction(function) or name.startswith("_"):
-            continue
-        if name not in _members:
-            register = overload_method if function is member else overload_attribute
-            register(numba.types.BaseNamedTuple, name, jit_options=_INLINE, strict=False)(_resolver(function))
-        _members.setdefault(name, {})[cls] = function
-    _fields.update(cls._fields)  # type: ignore[attr-defined]
-    if clash := _fields & _members.keys():
-        raise TypeError(f"A member would hide the field {min(clash)!r} from compiled code. Rename one of them.")
+        if isfunction(function) and not name.startswith("_"):
+            (add_method if function is member else add_property)(cls, name, inlined(function))
     return cls
-
-
-def _resolver(function: Callable[..., Any]) -> Callable[..., Any]:
-    return wraps(function)(lambda self, *types: _members[function.__name__].get(self.instance_class))
-
-
-def intrinsic(definition: Callable[..., Any]) -> Callable[..., Any]:
-    """A function written in LLVM instructions, for what Numba has no word for."""
-    return numba_intrinsic(definition)
 
 
 def record_dtype(fields: type, integer: DTypeLike = np.int64) -> np.dtype:
@@ -123,6 +101,13 @@ def scratch(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
     memory = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(dtype).reshape(shape)
+
+
+def read_only(array: np.ndarray) -> np.ndarray:
+    """A view that refuses writes. Numba takes it for another type than a writable array."""
+    view = array.view()
+    view.flags.writeable = False
+    return view
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]

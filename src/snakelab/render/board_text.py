@@ -6,7 +6,7 @@ from rich.segment import Segment
 from rich.style import Style
 from rich.text import Text
 
-from snakelab.game.match import Match
+from snakelab.play.game import Game
 from snakelab.render import palette
 from snakelab.render.slices import GAP, tiling
 from snakelab.render.words import status
@@ -15,7 +15,7 @@ _RGB = [f"rgb({red},{green},{blue})" for red, green, blue in palette.COLOURS.tol
 _MARKS = {palette.BACKGROUND: "  ", palette.FLOOR: " .", palette.STONE: " #", palette.FRUIT: " *", palette.FACE: " @"}
 
 
-def _colours(game: Match) -> np.ndarray:
+def _colours(game: Game) -> np.ndarray:
     tiles = tiling(game.board.shape)
     return np.where(tiles == GAP, palette.BACKGROUND, palette.colours_of(game.cells.ravel()[tiles], game.length))
 
@@ -24,7 +24,7 @@ def _plain(colours: np.ndarray) -> str:
     return "\n".join("".join(_MARKS.get(colour, " o") for colour in row).rstrip() for row in colours.tolist())
 
 
-def board_text(game: Match) -> str:
+def board_text(game: Game) -> str:
     """The board without colour: @ is the head, o the body, * the food and # an obstacle."""
     return _plain(_colours(game))
 
@@ -32,7 +32,7 @@ def board_text(game: Match) -> str:
 class BoardView:
     """The position at the time it is made. It shrinks to half size, and then follows the head, to fit the screen."""
 
-    def __init__(self, game: Match, title: str, note: str = "") -> None:
+    def __init__(self, game: Game, title: str, note: str = "") -> None:
         self._colours = _colours(game)
         self._title, self._footer = Text(title, "bold"), Text.assemble(status(game), ("\n" + note, "dim"))
 

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from snakelab.game.match import EMPTY, FOOD, HEAD, OBSTACLE
+from snakelab.game import EMPTY, FOOD, HEAD, OBSTACLE
 
 SHADES = 32
 BACKGROUND, FLOOR, STONE, FRUIT, FACE, TEXT, FIRST_SHADE = range(7)

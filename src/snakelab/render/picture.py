@@ -9,9 +9,9 @@ from numpy.lib.stride_tricks import sliding_window_view
 from PIL import Image, ImageDraw, ImageFont
 
 from snakelab.errors import InputError
-from snakelab.game.board import Board
-from snakelab.game.match import Match
-from snakelab.game.record import Record
+from snakelab.game import Board
+from snakelab.play.game import Game
+from snakelab.play.record import Record
 from snakelab.render import palette
 from snakelab.render.slices import GAP, tiling
 from snakelab.render.words import status
@@ -64,7 +64,7 @@ class Painter:
         self._ground = np.pad(pixels, ((_MARGIN, _MARGIN + _CAPTION * caption), (_MARGIN, right)))
         self.pixels = self._ground.size
 
-    def draw(self, game: Match) -> Image.Image:
+    def draw(self, game: Game) -> Image.Image:
         pixels, cell, (rows, columns) = self._ground.copy(), self._cell, self._tiles
         floor = pixels[_MARGIN : _MARGIN + rows * cell, _MARGIN : _MARGIN + columns * cell]
         tiles = sliding_window_view(floor, (cell, cell), writeable=True)[::cell, ::cell]

@@ -64,12 +64,7 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: 
             curves["validation_score"] = ("latest, on validation games", {"alpha": 0.3})
             curves["mean_score"] = ("all training games", {"color": COLOURS[1]})
         for key, (label, style) in curves.items():
-            options: dict[str, Any] = {
-                "color": colour,
-                "linewidth": 1,
-                "marker": "o" if len(rows) == 1 else "",
-                **style,
-            }
+            options: dict[str, Any] = {"color": colour, "linewidth": 1, "marker": "o" * (len(rows) == 1)} | style
             axes.plot(along, [row[key] for row in rows], label=label, **options)
     axes.set(xlabel=x, ylabel="mean score", xlim=(0, None), ylim=(0, None))
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if x in ("steps", "episodes") else "{x:,g}")

@@ -82,17 +82,17 @@ def comparison_view(reports: Sequence[Report]) -> RenderableType:
     for heading in ("mean", "gap to best", "wins", "steps to win"):
         table.add_column(heading, justify="right", no_wrap=heading != "steps to win")
     for report in ranked:
+        gaps = report.scores - ranked[0].scores
         table.add_row(
             Text(report.agent),
             report.assist,
-            _with_margin(report.scores),
-            "" if report is ranked[0] else _with_margin(report.scores - ranked[0].scores),
+            with_margin(report.mean_score, report.mean_score_ci95),
+            "" if report is ranked[0] else with_margin(gaps.mean(), mean_interval(gaps)),
             f"{report.win_rate:.1%}",
             "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}",
         )
     return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), *_caveats(reports), table)
 
 
-def _with_margin(values: np.ndarray) -> str:
-    interval = mean_interval(values)
-    return f"{values.mean():.2f}" + (f" ± {interval[1] - values.mean():.2f}" if interval else "")
+def with_margin(value: float, interval: Interval | None, sign: str = "") -> str:
+    return f"{value:{sign}.2f}" + (f" ± {interval[1] - value:.2f}" if interval else "")

@@ -12,17 +12,13 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from snakelab.arena.report import Interval
 from snakelab.render.plots import COLOURS, literal, save_figure
+from snakelab.render.results import with_margin
 from snakelab.render.words import amount, duration
 from snakelab.runs.standings import Results
 
 _FINDING_STYLES = {"better": "green", "worse": "red"}
 _MOST_PANELS, _MOST_CURVES = 12, 14
-
-
-def _with_margin(value: float, interval: Interval | None, sign: str = "") -> str:
-    return f"{value:{sign}.2f}" + (f" ± {interval[1] - value:.2f}" if interval else "")
 
 
 def _span(values: Sequence[float], words: Callable[[float], str]) -> str:
@@ -43,8 +39,8 @@ def sweep_view(results: Results) -> RenderableType:
                     (f" (assist: {row.assist})", "dim"),
                     (f" {row.diverged} diverged" * bool(row.diverged), "red"),
                 ),
-                _with_margin(row.mean_score, row.interval),
-                "" if row.difference is None else _with_margin(row.difference, row.difference_interval, "+"),
+                with_margin(row.mean_score, row.interval),
+                "" if row.difference is None else with_margin(row.difference, row.difference_interval, "+"),
                 Text(row.finding, _FINDING_STYLES.get(row.finding, "dim")),
                 f"{row.win_rate:.1%}",
             )

@@ -1,6 +1,6 @@
 """Numbers and states in the words that every display uses."""
 
-from snakelab.game.match import Match
+from snakelab.play.game import Game
 
 ENDING_WORDS = {
     "won": "filled the board",
@@ -11,7 +11,7 @@ ENDING_WORDS = {
 }
 
 
-def status(game: Match) -> str:
+def status(game: Game) -> str:
     ending = f"    {ENDING_WORDS[game.ending]}" if game.ending else ""
     return f"score {game.score:,}    step {game.steps:,}{ending}"
 

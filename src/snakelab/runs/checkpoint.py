@@ -5,23 +5,16 @@ import zlib
 from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import numpy as np
 
 from snakelab.errors import DamageError, InputError
 from snakelab.files import read_bytes
-from snakelab.settings import Format, Settings
 from snakelab.tensors import pack, unpack
+from snakelab.versions import upgraded, version_of
 
 MAX_CHECKPOINT_BYTES = 2**32
-
-
-class _Description(Settings):
-    format: Format
-    kind: Literal["checkpoint"]
-    facts: dict[str, Any]
-    checksum: int
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,21 +44,17 @@ class Checkpoint:
 
 
 def encode_checkpoint(checkpoint: Checkpoint) -> bytes:
-    description = {"format": 1, "kind": "checkpoint", "facts": checkpoint.facts, "checksum": checkpoint.checksum()}
-    return pack(description, checkpoint.tensors)
+    header = {"format": version_of("checkpoint"), "kind": "checkpoint", "facts": checkpoint.facts}
+    return pack(header | {"checksum": checkpoint.checksum()}, checkpoint.tensors)
 
 
 def read_checkpoint(path: Path) -> Checkpoint:
     data = read_bytes(path, MAX_CHECKPOINT_BYTES)
-    header: dict[str, Any] = {}
     try:
         header, tensors = unpack(data, path)
-        description = _Description.parse(header, path)
     except InputError as error:
-        if header.get("format", 1) != 1:
-            raise
         raise DamageError(f"{path} is cut off or damaged.") from error
-    checkpoint = Checkpoint(description.facts, tensors)
-    if checkpoint.checksum() != description.checksum:
+    current, facts = upgraded("checkpoint", header, path), header.get("facts")
+    if not isinstance(facts, dict) or Checkpoint(facts, tensors).checksum() != header.get("checksum"):
         raise DamageError(f"{path} is damaged.")
-    return checkpoint
+    return Checkpoint(current["facts"], tensors)

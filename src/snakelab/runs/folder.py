@@ -10,11 +10,9 @@ from typing import Any
 
 import numpy as np
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.file import decode_agent
+from snakelab.agents import Agent, Population, decode_agent
 from snakelab.errors import DamageError, InputError
 from snakelab.files import (
-    has_writer,
     new_folder,
     quoted,
     read_bytes,
@@ -24,12 +22,16 @@ from snakelab.files import (
     write_bytes,
     writing_to,
 )
-from snakelab.formats.population import Population
 from snakelab.runs.checkpoint import MAX_CHECKPOINT_BYTES, Checkpoint, encode_checkpoint, read_checkpoint
 
 DEFAULT_PARENT = Path("runs")
 MAX_KEPT_BYTES = 256 * 2**20
 _IN_EVERY_ROW = {"steps", "seconds", "mean_score", "validation_score", "champion_score"}
+
+
+class _File(str):
+    def __get__(self, folder: "RunFolder", _: type) -> Path:
+        return folder.path / self
 
 
 @dataclass(frozen=True)
@@ -50,33 +52,9 @@ class RunFolder:
             raise InputError(f"{path} is not a run folder: it {fault}.")
         return cls(path)
 
-    @property
-    def recipe(self) -> Path:
-        return self.path / "recipe.toml"
-
-    @property
-    def metrics(self) -> Path:
-        return self.path / "metrics.jsonl"
-
-    @property
-    def best(self) -> Path:
-        return self.path / "best.safetensors"
-
-    @property
-    def library_zip(self) -> Path:
-        return self.path / "best.zip"
-
-    @property
-    def checkpoint(self) -> Path:
-        return self.path / "checkpoint.safetensors"
-
-    @property
-    def snapshot(self) -> Path:
-        return self.path / "live.safetensors"
-
-    @property
-    def previous_checkpoint(self) -> Path:
-        return self.path / "checkpoint-previous.safetensors"
+    recipe, metrics, best = _File("recipe.toml"), _File("metrics.jsonl"), _File("best.safetensors")
+    checkpoint, previous_checkpoint = _File("checkpoint.safetensors"), _File("checkpoint-previous.safetensors")
+    snapshot = _File("live.safetensors")
 
     @property
     def latest_checkpoint(self) -> Path:
@@ -86,23 +64,17 @@ class RunFolder:
     def require_empty(self) -> None:
         if self.recipe.exists():
             raise InputError(
-                f"{self.path} already holds a run. Choose another --out, or go on with: {self.how_to_resume()}"
+                f"{self.path} already holds a run. Choose another --out, or go on with: {how_to_resume(self.path)}"
             )
         # A run that is killed before its recipe is written leaves checkpoints, and no champion that could be lost.
         require_vacant(self.path, self.checkpoint, self.previous_checkpoint, self.recipe)
 
-    def how_to_resume(self) -> str:
-        return f"snakelab resume {quoted(self.path)}"
-
     def writing(self) -> AbstractContextManager[None]:
         return sole_writer(self.path)
 
-    def is_being_written(self) -> bool:
-        return has_writer(self.path)
-
     def read_champion(self) -> Agent:
         if not self.best.exists():
-            raise InputError(f"{self.path} has no champion yet. Go on with: {self.how_to_resume()}")
+            raise InputError(f"{self.path} has no champion yet. Go on with: {how_to_resume(self.path)}")
         return replace(decode_agent(read_bytes(self.best), str(self.best)), name=str(self.path))
 
     def read_population(self) -> Population:
@@ -215,6 +187,10 @@ class RunFolder:
 
     def read_snapshot(self) -> Checkpoint:
         return read_checkpoint(self.snapshot)
+
+
+def how_to_resume(path: Path) -> str:
+    return f"snakelab resume {quoted(path)}"
 
 
 def _most_kept(keep: int, size: int) -> int:

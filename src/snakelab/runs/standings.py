@@ -3,7 +3,7 @@
 import numpy as np
 
 from snakelab.arena.report import Interval, difference_interval, mean_interval
-from snakelab.game.world import World
+from snakelab.game import World
 from snakelab.runs.sweep import Design, Entry, SweepFolder, Verdict
 from snakelab.settings import Settings
 
@@ -77,7 +77,7 @@ def _title(world: World, design: Design) -> str:
     return f"{world}, map {alike.index(world) + 1}" if len(alike) > 1 else str(world)
 
 
-def _doubt(entry: Entry, verdicts: dict[str, Verdict]) -> tuple[float, int]:
+def _variance_of_mean(entry: Entry, verdicts: dict[str, Verdict]) -> tuple[float, int]:
     """The variance of a row's mean, and its degrees of freedom: across seeds, or for a fixed agent across games."""
     if entry.recipe is None:
         return next(iter(verdicts.values())).variance, entry.games - 1
@@ -97,7 +97,9 @@ def _ranked(design: Design, group: list[tuple[Entry, dict[str, Verdict]]]) -> li
         difference = interval = None
         if base_entry and entry is not base_entry:
             difference = float(scores.mean() - _scores(base).mean())
-            interval = difference_interval(difference, [_doubt(entry, found), _doubt(base_entry, base)])
+            interval = difference_interval(
+                difference, [_variance_of_mean(entry, found), _variance_of_mean(base_entry, base)]
+            )
         winners = [(each.steps_to_win, each.win_rate) for each in verdicts if each.steps_to_win is not None]
         standings.append(
             Standing(

@@ -3,18 +3,18 @@
 import re
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from pydantic import Field
+from pydantic_core import to_json
 
 from snakelab.arena.report import Report
 from snakelab.errors import InputError
 from snakelab.files import parse_json, read_text, write_bytes
-from snakelab.game.board import Board
-from snakelab.game.rules import Rules
-from snakelab.game.world import World
+from snakelab.game import Board, Rules, World
 from snakelab.runs.folder import RunFolder
-from snakelab.settings import Format, Settings
+from snakelab.settings import Settings
+from snakelab.versions import upgraded, version_of
 
 MAX_RUNS = 10_000
 
@@ -51,7 +51,7 @@ class Verdict(Settings):
 
     assist: str
     mean_score: float
-    variance: float  # of that mean, from the luck of the games
+    variance: float  # of that mean, from the chance in its games
     win_rate: float
     steps_to_win: float | None
     diverged: bool = False
@@ -75,19 +75,13 @@ class Verdict(Settings):
         )
 
 
-class _DesignFile(Settings):
-    format: Format
-    kind: Literal["sweep"]
-    design: Design
+def _read(path: Path, key: str) -> Any:
+    data = upgraded("sweep", parse_json(read_text(path), path), path)
+    return data.get(key) if isinstance(data, dict) else data
 
 
-class _VerdictFile(Settings):
-    format: Format
-    verdict: Verdict
-
-
-def _read_json(path: Path) -> Any:
-    return parse_json(read_text(path), path)
+def _write(path: Path, **parts: Any) -> None:
+    write_bytes(path, to_json({"format": version_of("sweep"), **parts}, indent=1))
 
 
 @dataclass(frozen=True)
@@ -104,18 +98,17 @@ class SweepFolder:
     def read_design(self) -> Design:
         if not self.file.is_file():
             raise InputError(f"{self.path} is not a sweep's folder: it has no {self.file.name}.")
-        return _DesignFile.parse(_read_json(self.file), self.file).design
+        return Design.parse(_read(self.file, "design"), self.file)
 
     def write_design(self, design: Design) -> None:
-        write_bytes(self.file, _DesignFile(format=1, kind="sweep", design=design).model_dump_json(indent=1).encode())
+        _write(self.file, kind="sweep", design=design)
 
     def read_verdict(self, trial: str) -> Verdict | None:
         file = self.path / "verdicts" / f"{trial}.json"
-        return _VerdictFile.parse(_read_json(file), file).verdict if file.exists() else None
+        return Verdict.parse(_read(file, "verdict"), file) if file.exists() else None
 
     def write_verdict(self, trial: str, verdict: Verdict) -> None:
-        file = self.path / "verdicts" / f"{trial}.json"
-        write_bytes(file, _VerdictFile(format=1, verdict=verdict).model_dump_json().encode())
+        _write(self.path / "verdicts" / f"{trial}.json", verdict=verdict)
 
 
 def find_sweeps(parent: Path) -> list[SweepFolder]:

@@ -5,10 +5,9 @@ from functools import cache
 from importlib import import_module
 
 from snakelab import senses
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError
 from snakelab.senses.sense import Sense
-
-USERS_SENSES: dict[str, Sense] = {}
+from snakelab.usercode import unknown_function, users_functions
 
 
 @cache
@@ -18,15 +17,15 @@ def built_in_senses() -> dict[str, Sense]:
 
 
 def all_senses() -> dict[str, Sense]:
-    return built_in_senses() | USERS_SENSES
+    return built_in_senses() | {name: each.built for name, each in users_functions("sense").items()}
 
 
 def find_sense(name: str, relative: bool = False) -> Sense:
     """The sense of a name, such as `rays` or `window:5`, for an agent whose moves may be relative."""
-    known = all_senses()
+    known = built_in_senses() if name in built_in_senses() else all_senses()
     family, _, radius = (name, "", "") if name in known else name.partition(":")
     if family not in known:
-        raise unknown("sense", name, known, "If it is your own, pass the file that defines it with --code.")
+        raise unknown_function("sense", name, known)
     variant = known[family].variant
     if radius and not (variant and radius.isdecimal() and len(radius) < 9):
         raise InputError(f"{name[:80]!r} is not a sense. Only a window takes a radius, like window:5.")

@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import LEFT, WALL, Board
-from snakelab.game.position import NONE, Position
+from snakelab.game import LEFT, NONE, WALL, Board, Position
 from snakelab.jit import compiled
 from snakelab.senses.lines import COMPASS
 from snakelab.senses.sense import Fitted, Sense

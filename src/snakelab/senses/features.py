@@ -4,12 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import WALL, Board
-from snakelab.game.future import Future
-from snakelab.game.position import NONE, Position
-from snakelab.game.search import NOWHERE, Search
-from snakelab.game.streams import uniform
-from snakelab.game.streets import streets
+from snakelab.game import NONE, NOWHERE, WALL, Board, Future, Position, Search, streets, uniform
 from snakelab.jit import compiled, inlined
 from snakelab.senses.sense import Fitted, Sense
 
@@ -40,9 +35,6 @@ class _Vacant(NamedTuple):
 
     def is_goal(self, cell: int) -> bool:
         return cell == self.goal
-
-    def exit(self, cell: int) -> int:
-        return cell
 
 
 @inlined
@@ -134,7 +126,7 @@ class Features(NamedTuple):
         hunger = min(snake.hunger / (2 * cells), 1.0)
         manner[0] = move == snake.heading
         manner[1 if self.even_plane else 2] = 1 if self.streets[snake.head, move] else -1
-        manner[3] = hunger * (2 * uniform(snake.luck + move, snake.steps) - 1)
+        manner[3] = hunger * (2 * uniform(snake.agent_key + move, snake.steps) - 1)
         overall[0] = self.even_plane
         overall[1] = cells % 2
         overall[2] = snake.length % 2

@@ -4,9 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import Board
-from snakelab.game.match import EMPTY, FOOD, HEAD, OBSTACLE
-from snakelab.game.position import Position
+from snakelab.game import EMPTY, FOOD, HEAD, OBSTACLE, Board, Position
 from snakelab.jit import compiled
 from snakelab.senses.sense import CellNames, Fitted, Sense
 

@@ -10,11 +10,10 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from numba.cpython.unsafe.numbers import leading_zeros, trailing_zeros
 
-from snakelab.game.board import Board
-from snakelab.game.position import NONE, Position
+from snakelab.game import NONE, Board, Position
 from snakelab.jit import compiled, inlined
+from snakelab.jit.intrinsics import leading_zeros, trailing_zeros
 
 COMPASS = ("N", "NE", "E", "SE", "S", "SW", "W", "NW")
 _STEPS = ((-1, 0), (-1, 1), (0, 1), (1, 1))  # Ray r runs ahead along line r, and ray r + 4 back along it.

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import WALL, Board
-from snakelab.game.position import NONE, Position
+from snakelab.game import NONE, WALL, Board, Position
 from snakelab.jit import compiled
 from snakelab.senses.sense import Fitted, Sense
 

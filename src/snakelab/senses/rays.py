@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import UP, Board
-from snakelab.game.position import Position
+from snakelab.game import UP, Board, Position
 from snakelab.jit import compiled
 from snakelab.senses.lines import COMPASS, Lines, Sighting, cells_of_rays, lines_of
 from snakelab.senses.sense import Fitted, Sense

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass, field
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
-from snakelab.game.board import Board
-from snakelab.game.position import Position
+from snakelab.game import Board, Position
 
 Assist = Literal["none", "mask", "features", "solver"]
 
@@ -33,7 +33,7 @@ class Fitted(NamedTuple):
     patch: Callable[[int], list[int]] | None = None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, eq=False)
 class Sense:
     name: str
     summary: str
@@ -42,6 +42,7 @@ class Sense:
     assist: Assist = "none"
     variant: Callable[[int | None, bool], "Sense"] | None = None  # for a radius, and for relative moves
     codes: tuple[int, ...] = ()  # if its inputs are 0 or 1: what each adds to the number of the state
+    blame: AbstractContextManager[None] = field(default_factory=nullcontext)  # around calls of a user's sense
 
     @property
     def states(self) -> int:

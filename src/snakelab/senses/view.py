@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.board import WALL
-from snakelab.game.position import NONE, Position
+from snakelab.game import NONE, WALL, Position
 from snakelab.jit import compiled, inlined
 
 
@@ -66,16 +65,5 @@ VIEW_NAMES = [name for name in vars(View) if not name.startswith("_") and name !
 @inlined
 def view_of(game: Position) -> View:
     snake, board = game.snake, game.board
-    return View(
-        position=game,
-        head=snake.head,
-        food=snake.food,
-        heading=snake.heading,
-        length=snake.length,
-        score=snake.score,
-        steps=snake.steps,
-        hunger=snake.hunger,
-        open_cells=len(board.open_cells),
-        actions=board.neighbours.shape[1],
-        shape=board.shape,
-    )
+    counts = snake.heading, snake.length, snake.score, snake.steps, snake.hunger
+    return View(game, snake.head, snake.food, *counts, len(board.open_cells), board.neighbours.shape[1], board.shape)

@@ -7,8 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from snakelab.errors import InputError, require_range
-from snakelab.game.board import UP, Board
-from snakelab.game.position import SOLID, Position
+from snakelab.game import SOLID, UP, Board, Position
 from snakelab.jit import compiled, inlined
 from snakelab.senses.sense import Fitted, Sense
 
@@ -19,6 +18,10 @@ _PER_AXIS = ("food offset", "food side", "food parity", "tail offset", "head pla
 _AXIS_INPUTS = len(_PER_AXIS)
 _OVERALL = ("food colour", "head colour", "fill", "hunger")
 _OVERALL_INPUTS = len(_OVERALL)
+_WORDS = {  # for the axes of a 2-D window and the two ways along each, by whether it turns with the snake
+    False: (["row", "column"], [("down", "up"), ("right", "left")]),
+    True: (["along", "across"], [("behind", "ahead"), ("right", "left")]),
+}
 
 
 @compiled
@@ -140,19 +143,8 @@ def _fit(radius: int | None, relative: bool, board: Board) -> Fitted:
         )
         steps = (steps[:, :, None] + step[:, None].astype(np.int32)).reshape(len(turns), -1, len(cells))
 
-    ways = (
-        ([("behind", "ahead"), ("right", "left")] if relative else [("down", "up"), ("right", "left")])
-        if board.dimensions == 2
-        else []
-    )
+    axes, ways = _WORDS[relative] if board.dimensions == 2 else ([f"axis {a}" for a in range(board.dimensions)], [])
     places = [_place_name(cell, ways) for cell in cells.tolist()]
-    axes = (
-        [f"axis {axis}" for axis in range(board.dimensions)]
-        if not ways
-        else ["along", "across"]
-        if relative
-        else ["row", "column"]
-    )
     names = [f"{channel} {place}" for channel in ("blocked", "leaving or food") for place in places]
     names += [f"{name}, {axis}" for axis in axes for name in _PER_AXIS]
     names += [*_OVERALL, *(f"heading {action}" for action in range(0 if relative else board.actions))]

@@ -13,20 +13,26 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from snakelab.errors import InputError
 from snakelab.server.access import Access, Gate
-from snakelab.server.channel import serve_table
-from snakelab.server.library import MAX_UPLOAD_BYTES, Library
+from snakelab.server.games.channel import serve_session
+from snakelab.server.games.session import Session
+from snakelab.server.library.catalogue import MAX_UPLOAD_BYTES, Library
+from snakelab.server.library.routes import agent_routes, sweep_routes
+from snakelab.server.limits import CellBudget
 from snakelab.server.messages import Problem
-from snakelab.server.routes import agent_routes, run_routes, sweep_routes
-from snakelab.server.shares import Room
-from snakelab.server.table import Table
-from snakelab.server.trainings import Trainings
+from snakelab.server.training.processes import TrainingProcesses
+from snakelab.server.training.routes import run_routes
 
 PAGE = Path(__file__).parent / "page"
 MAX_SOCKETS = 200
 
 
 def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
-    library, trainings, room, tables = Library(runs), Trainings(runs, code), Room(), set[Table]()
+    library, trainings, cell_budget, sessions = (
+        Library(runs),
+        TrainingProcesses(runs, code),
+        CellBudget(),
+        set[Session](),
+    )
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -50,16 +56,16 @@ def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
     @app.websocket("/api/game")
     async def game(socket: WebSocket) -> None:
         await socket.accept()
-        if len(tables) >= MAX_SOCKETS:
+        if len(sessions) >= MAX_SOCKETS:
             await socket.send_text(
                 Problem(text=f"The lab is full: it shows {MAX_SOCKETS} games at most.").model_dump_json()
             )
             return await socket.close(1013)
-        tables.add(table := Table(library, room))
+        sessions.add(session := Session(library, cell_budget))
         try:
-            await serve_table(socket, table)
+            await serve_session(socket, session)
         finally:
-            tables.remove(table)
+            sessions.remove(session)
 
     app.mount("/", StaticFiles(directory=PAGE, html=True, check_dir=False))
     return Gate(_limited(app), access)

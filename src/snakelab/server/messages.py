@@ -4,7 +4,7 @@ from typing import Annotated, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
-from snakelab.game.streams import MAX_SEED
+from snakelab.game import MAX_SEED
 
 MAX_SEATS = 4
 MAX_SAFE_SEED = min(MAX_SEED, 2**53 - 1)  # the largest whole number that JavaScript keeps exact

@@ -1,7 +1,7 @@
 """Print the JSON Schema from which the browser's types are generated: python -m snakelab.server.schema"""
 
 import json
-from typing import Any
+from typing import Any, Union
 
 from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
@@ -9,25 +9,17 @@ from pydantic.json_schema import GenerateJsonSchema
 from snakelab.runs.standings import Results
 from snakelab.server import messages, resources
 
+_RESOURCES = [
+    each
+    for each in vars(resources).values()
+    if getattr(each, "__module__", "") == resources.__name__ and isinstance(each, type)
+]
+
 
 class Protocol(BaseModel):
     request: messages.Request
     reply: messages.Reply
-    resource: (
-        resources.AgentInfo
-        | resources.RecipeInfo
-        | resources.Lab
-        | resources.Start
-        | resources.Order
-        | resources.RunInfo
-        | resources.SweepInfo
-        | Results
-        | resources.Curves
-        | resources.Kept
-        | resources.GeneticView
-        | resources.QView
-        | resources.TestResult
-    )
+    resource: Union[(*_RESOURCES, Results)]  # type: ignore[valid-type]
 
 
 class _Generator(GenerateJsonSchema):

@@ -5,20 +5,23 @@ from typing import Annotated, Any, Literal, Self
 import numpy as np
 from pydantic import Field, model_validator
 
-from snakelab.agents.agent import Agent
+from snakelab.agents import Agent, Population
 from snakelab.arena.arena import Arena
 from snakelab.errors import InputError
-from snakelab.formats.population import Population
-from snakelab.game.streams import Purpose, derive, series
-from snakelab.game.world import World
+from snakelab.game import Purpose, World, derive, series
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.settings import Listed, Settings
-from snakelab.training.episodes import game_metrics
+from snakelab.settings import Listed
 from snakelab.training.evolution.fitness import find_fitness
-from snakelab.training.evolution.recipe import EvolutionRecipe, EvolutionSettings
 from snakelab.training.evolution.snapshot import Sample
-from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.trainer import Fraction, Round, Trainer
+from snakelab.training.evolution.trainer import (
+    EvolutionRecipe,
+    EvolutionSettings,
+    EvolutionTrainer,
+    Tally,
+    fitness_metrics,
+)
+from snakelab.training.live import Live
+from snakelab.training.trainer import Round
 
 MAX_FULL_GENES = 2000
 _STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
@@ -60,20 +63,14 @@ class CmaRecipe(EvolutionRecipe):
         if genes > MAX_FULL_GENES and not self.trainer.separable:
             raise InputError(f"A network of {genes:,} genes needs trainer.separable, past {MAX_FULL_GENES:,}.")
         for world, _ in self.mix(1):
-            agent.player(world.board)
+            agent.require_fit(world.board)
         return agent
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "CmaTrainer":
         return CmaTrainer(self, agent, arena)
 
 
-class _Tally(Settings):
-    generations: int = 0
-    episodes: int = 0
-    steps: int = 0
-
-
-class CmaTrainer(Trainer):
+class CmaTrainer(EvolutionTrainer):
     """Every network of a generation plays the same games, and the round's candidate is the search's mean."""
 
     def __init__(self, recipe: CmaRecipe, blank: Agent, arena: Arena) -> None:
@@ -86,23 +83,13 @@ class CmaTrainer(Trainer):
         self._search = kind(blank.decider.genes.copy(), settings.sigma, population_size=settings.population)
         if settings.separable:  # The library lets a large population learn so fast that variances turn negative.
             self._search._cmu = min(self._search._cmu, 1 - self._search._c1)
-        self._tally = _Tally()
-
-    @property
-    def spent(self) -> dict[str, int]:
-        return self._tally.model_dump()
+        self._tally = Tally()
 
     def begin(self, start: Population | None) -> None:
         if start is not None:
             self._search.mean[:] = start.genes_like(self._blank, "The recipe")[0]
 
-    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
-        for _ in range(count):
-            live.rest()
-            metrics = self._generation(live)
-        return Round(self._search.mean.copy(), metrics)
-
-    def _generation(self, live: Live) -> dict[str, Any]:
+    def generation(self, fraction: float, live: Live) -> Round:
         search, before = self._search, self._tally
         search.reseed_rng(derive(self._seed, 1, before.generations) % 2**32)
         genes = np.array([search.ask() for _ in range(self._settings.population)])
@@ -113,14 +100,10 @@ class CmaTrainer(Trainer):
         fitness = np.mean([self._fitness(each, world) for each, (world, _) in zip(played, self._mix, strict=True)], 0)
         search.tell(list(zip(genes, -fitness, strict=True)))
         steps = before.steps + sum(each.steps.sum() for each in played)
-        self._tally = _Tally(generations=before.generations + 1, episodes=first, steps=steps)
+        self._tally = Tally(generations=before.generations + 1, episodes=first, steps=steps)
         Sample(genes, fitness, played[0], np.full(len(genes), before.episodes)).show(live, self._tally.generations)
-        return {
-            **game_metrics(played[0].scores, played[0].endings),
-            "mean_fitness": float(fitness.mean()),
-            "max_fitness": float(fitness.max()),
-            "sigma": float(search._sigma),
-        }
+        metrics = fitness_metrics(played[0], fitness) | {"sigma": float(search._sigma)}
+        return Round(search.mean.copy(), metrics)
 
     def save(self) -> Checkpoint:
         return Checkpoint(self.spent, {name: np.array(getattr(self._search, name), ndmin=1) for name in _STATE})
@@ -129,4 +112,4 @@ class CmaTrainer(Trainer):
         for name, blank in self.save().tensors.items():
             saved = checkpoint.tensor(name, blank.shape)
             setattr(self._search, name, saved.copy() if np.ndim(getattr(self._search, name)) else saved.item())
-        self._tally = _Tally.parse(checkpoint.facts)
+        self._tally = Tally.parse(checkpoint.facts)

@@ -18,9 +18,7 @@ _SNAPSHOT_SECONDS = 0.5
 class Pace:
     """How fast training may go. Another thread may change it at any time."""
 
-    def __init__(self, speed: float | None = None, pause_after: float = math.inf) -> None:
-        """`pause_after` is the seconds after which the run is to save itself and stop, at the next chance."""
-        self.pause_after = pause_after
+    def __init__(self, speed: float | None = None) -> None:
         self._changed = threading.Condition()
         self._speed, self._steps, self._stopping = speed, 0, False
 

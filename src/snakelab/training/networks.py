@@ -1,17 +1,15 @@
 """The shape of the network that a recipe trains."""
 
-import math
 from typing import Annotated
 
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import MAX_GENES, ActivationName, GeneOrder, Layer, Layout, Network
+from snakelab.agents import MAX_GENES, ActivationName, Agent, GeneOrder, Layer, Layout, Moves, Network
 from snakelab.errors import require_range
-from snakelab.game.board import Board
 from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Listed, Settings
+from snakelab.training.trainer import Recipe
 
 
 class NetworkSettings(Settings):
@@ -24,19 +22,24 @@ class NetworkSettings(Settings):
         "by-output", description="Which weights are adjacent genes: those into one unit, or those out of one."
     )
 
-    def layout(self, inputs: int, outputs: int) -> Layout:
+    def layout(self, inputs: int, outputs: int, per_move: bool = False, value: bool = False) -> Layout:
         require_range("A network's number of inputs", inputs, 1, MAX_GENES)
         hidden = [Layer(units=units, activation=self.activation, bias=self.bias) for units in self.hidden]
-        layers = (*hidden, Layer(units=outputs, bias=self.bias))
-        return Layout.parse({"inputs": inputs, "layers": layers, "gene_order": self.gene_order})
+        layers = (*hidden, Layer(units=outputs + value, bias=self.bias))
+        roles = {"per_move": per_move, "value": value}
+        return Layout.parse({"inputs": inputs, "layers": layers, "gene_order": self.gene_order, **roles})
 
 
-def blank_network(settings: NetworkSettings, sense: str, moves: Moves, board: Board, per_move: bool = True) -> Network:
-    """Genes of zero. A sense with a row for each move gets a network for one row, or else one for them all."""
-    found = find_sense(sense, moves.relative)
-    fitted = found.fit(board)
-    if per_move and found.per_move:
-        layout = settings.layout(len(fitted.names), 1)
-    else:
-        layout = settings.layout(math.prod(found.shape(board, fitted)), moves.options(board).shape[1])
-    return Network(layout, np.zeros(layout.genes))
+class NetworkRecipe(Recipe):
+    network: NetworkSettings = Field(default_factory=NetworkSettings)
+    moves: Moves = Field(default_factory=Moves)
+
+    def blank_network(self, per_move: bool) -> Agent:
+        """A sense with a row for each move gets a network for one row if `per_move`, or else one for them all."""
+        sense = find_sense(self.sense, self.moves.relative)
+        fitted = sense.fit(self.board)
+        if per_move and sense.per_move:
+            layout = self.network.layout(len(fitted.names), 1, per_move=True)
+        else:
+            layout = self.network.layout(sense.shape(self.board, fitted)[0], self.moves.options(self.board).shape[1])
+        return Agent(self.name, Network(layout, np.zeros(layout.genes)), self.sense, self.moves, self.world)

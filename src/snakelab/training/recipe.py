@@ -7,20 +7,19 @@ from typing import Any, Unpack
 
 import tomli_w
 
-from snakelab.agents.agent import Agent
+from snakelab.agents import Agent
 from snakelab.errors import InputError, blaming, unknown
 from snakelab.files import PathLike, read_text
-from snakelab.game.board import Board
-from snakelab.game.rules import Rules
-from snakelab.game.world import World, WorldOptions
+from snakelab.game import Board, Rules, World, WorldOptions
 from snakelab.settings import changed
 from snakelab.training.cma import CmaRecipe
-from snakelab.training.evolution.recipe import EvolutionRecipe
+from snakelab.training.evolution.trainer import EvolutionRecipe
 from snakelab.training.genetic.trainer import GeneticRecipe
 from snakelab.training.ppo.trainer import PpoRecipe
 from snakelab.training.q_learning.trainer import QRecipe
 from snakelab.training.sb3 import Sb3Recipe
-from snakelab.training.trainer import Recipe
+from snakelab.training.trainer import DEFAULTS_KEY, RECIPES, Recipe
+from snakelab.versions import upgraded
 
 MAX_RECIPE_BYTES = 32 * 2**20
 RECIPE_KINDS: dict[str, type[Recipe]] = {
@@ -36,7 +35,7 @@ Draft = dict[str, Any]
 
 
 def built_in_recipes() -> dict[str, Path]:
-    return {file.stem: file for file in sorted((Path(__file__).parent / "recipes").glob("*.toml"))}
+    return {file.stem: file for file in sorted(RECIPES.glob("*.toml"))}
 
 
 def find_draft(source: PathLike) -> Draft:
@@ -60,8 +59,9 @@ def recipe_of(agent: Agent) -> Recipe:
     """The recipe that an agent's file says it was trained by."""
     if not isinstance(agent.origin.get("settings"), dict):
         raise InputError(f"{agent.name} holds no recipe. A champion does, if it had one budget and began from no file.")
+    draft = upgraded("recipe", agent.origin["settings"], agent.name)
     with blaming(agent.name):
-        return complete(agent.origin["settings"])
+        return complete(draft)
 
 
 def _read(path: Path) -> Draft:
@@ -70,6 +70,9 @@ def _read(path: Path) -> Draft:
         draft: Draft = {"name": path.stem} | tomllib.loads(text)
     except (ValueError, RecursionError) as error:
         raise InputError(f"{path} is not valid TOML: {error}.") from error
+    draft = upgraded("recipe", draft, path)
+    if path.parent == RECIPES:
+        draft.pop(DEFAULTS_KEY, None)
     if "extends" not in draft:
         return draft
     name, known = str(draft.pop("extends")), built_in_recipes()
@@ -98,14 +101,15 @@ def _over(base: Draft, draft: Draft) -> Draft:
     return merged
 
 
-def is_of_world(key: str) -> bool:
-    return key.split(".")[0] in ("board", "rules")
+def split_keys(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, Any]]:
+    """Those of the board and the rules, and all the others."""
+    of_world = {key: value for key, value in changes.items() if key.split(".")[0] in ("board", "rules")}
+    return of_world, {key: value for key, value in changes.items() if key not in of_world}
 
 
 def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOptions]) -> Recipe:
     """The recipe with another board or rules, any setting changed by its dotted key, and the rest filled in."""
-    changes = dict(options.get("set") or {})
-    of_world = {key: changes.pop(key) for key in list(changes) if is_of_world(key)}
+    of_world, changes = split_keys(options.get("set") or {})
     if start and start.sense:  # What the recipe doesn't say comes from the agent.
         draft = {"board": start.world.board, "rules": start.world.rules} | draft
     board = draft.get("board", {})

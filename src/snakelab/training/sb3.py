@@ -7,21 +7,19 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.moves import Moves
+from snakelab.agents import Agent, Population
 from snakelab.arena.arena import Arena
-from snakelab.envs.rewards import Rewards
+from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError, require_known
-from snakelab.formats.population import Population
-from snakelab.formats.sb3_zip import actor_names, actor_of
-from snakelab.game.position import ENDINGS
-from snakelab.game.streams import derive
+from snakelab.formats.sb3_zip import actor_names, actor_of, with_agent
+from snakelab.game import ENDINGS, derive
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Settings
-from snakelab.training.episodes import game_metrics
 from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.networks import NetworkSettings, blank_network
-from snakelab.training.trainer import Fraction, Recipe, Round
+from snakelab.training.networks import NetworkRecipe
+from snakelab.training.trainer import Fraction, Round, Trainer, game_metrics
+
+_NOT_OPTIONS = {"policy", "env", "policy_kwargs", "seed", "device", "verbose", "tensorboard_log"}
 
 
 class Sb3Settings(Settings):
@@ -33,11 +31,9 @@ class Sb3Settings(Settings):
     )
 
 
-class Sb3Recipe(Recipe):
+class Sb3Recipe(NetworkRecipe):
     unit: ClassVar[str] = "steps"
 
-    network: NetworkSettings = Field(default_factory=NetworkSettings)
-    moves: Moves = Field(default_factory=Moves)
     rewards: Rewards = Field(default_factory=Rewards)
     trainer: Sb3Settings = Field(default_factory=Sb3Settings)
 
@@ -46,14 +42,16 @@ class Sb3Recipe(Recipe):
             raise InputError("Stable-Baselines3's networks have biases, and relu or tanh.")
         if self.moves.order or self.moves.exclude != "nothing":
             raise InputError("Stable-Baselines3's PPO and DQN take every action in its own order. For masks, use ppo.")
-        network = blank_network(self.network, self.sense, self.moves, self.board, per_move=False)
-        return Agent(self.name, network, self.sense, self.moves, self.world)
+        return self.blank_network(per_move=False)
+
+    def champion_files(self, champion: Agent, attachment: bytes) -> dict[str, bytes]:
+        return {"best.zip": with_agent(attachment, champion)}
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "Sb3Trainer":
         return Sb3Trainer(self, agent)
 
 
-class Sb3Trainer:
+class Sb3Trainer(Trainer):
     """It resumes from its weights: the optimiser, the replay buffer and the games begin afresh."""
 
     def __init__(self, recipe: Sb3Recipe, blank: Agent) -> None:
@@ -69,24 +67,10 @@ class Sb3Trainer:
 
         recipe, settings = self._recipe, self._recipe.trainer
         algorithm = {"ppo": stable_baselines3.PPO, "dqn": stable_baselines3.DQN}[settings.algorithm]
-        numeric = inspect.signature(algorithm).parameters.keys() - {
-            "policy",
-            "env",
-            "policy_kwargs",
-            "seed",
-            "device",
-            "verbose",
-            "tensorboard_log",
-        }
+        numeric = inspect.signature(algorithm).parameters.keys() - _NOT_OPTIONS
         require_known("key in trainer.options", settings.options, numeric)
-        env = sb3_env(
-            settings.games,
-            board=recipe.board,
-            rules=recipe.rules,
-            sense=recipe.sense,
-            relative=recipe.moves.relative,
-            rewards=recipe.rewards,
-        )
+        view = {"sense": recipe.sense, "relative": recipe.moves.relative, **vars(recipe.world)}
+        env = sb3_env(settings.games, rewards=recipe.rewards, **view)
         activation = torch.nn.ReLU if recipe.network.activation == "relu" else torch.nn.Tanh
         shape = {"net_arch": list(recipe.network.hidden), "activation_fn": activation}
         seed = derive(recipe.seed, self.spent["steps"]) % 2**31
@@ -111,9 +95,6 @@ class Sb3Trainer:
                     weights[f"{name}.{part}"][...] = tensors[f"{index}.{part}"]
             if hasattr(self._model, "q_net_target"):
                 self._model.q_net_target.load_state_dict(self._model.q_net.state_dict())
-
-    def warm_up(self) -> None:
-        pass
 
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         live.pace.wait()
@@ -149,7 +130,7 @@ class Sb3Trainer:
         file = io.BytesIO()
         model.save(file)
         return Round(
-            actor_of(self._weights(), self._recipe.network.activation).genes, metrics, library_zip=file.getvalue()
+            actor_of(self._weights(), self._recipe.network.activation).genes, metrics, attachment=file.getvalue()
         )
 
     def save(self) -> Checkpoint:

@@ -1,23 +1,25 @@
 """What every recipe declares, and what the run loop asks of every trainer."""
 
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.agent import Agent
+from snakelab.agents import Agent, Population
 from snakelab.arena.arena import Arena
+from snakelab.arena.report import count_endings
 from snakelab.errors import InputError
-from snakelab.formats.population import Population
-from snakelab.game.board import Board
-from snakelab.game.rules import Rules
-from snakelab.game.streams import MAX_SEED
-from snakelab.game.world import World
+from snakelab.game import MAX_SEED, Board, Rules, World
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.settings import Format, Settings
+from snakelab.settings import Settings
 from snakelab.training.budget import Budget, Spent
 from snakelab.training.live import UNWATCHED, Live
+from snakelab.versions import version_of
+
+RECIPES = Path(__file__).parent / "recipes"
+DEFAULTS_KEY = "defaults"  # in a built-in recipe, the table that its trainer's `defaults` reads
 
 Fraction = Callable[[Spent], float]
 """How far along the schedules are, from 0 to 1, once a trainer has spent this much."""
@@ -27,13 +29,11 @@ class Round(NamedTuple):
     candidate: np.ndarray  # the genes to validate
     metrics: dict[str, Any]
     notice: str = ""  # something that the user should hear of
-    library_zip: bytes = b""  # the candidate as Stable-Baselines3 saves it
+    attachment: bytes = b""  # kept with the candidate if it becomes champion; see `Recipe.champion_files`
 
 
 class Trainer(Protocol):
-    @property
-    def spent(self) -> dict[str, int]:
-        """Its generations, episodes and steps so far."""
+    spent: dict[str, int]  # its generations, episodes and steps so far
 
     def begin(self, start: Population | None) -> None:
         """Take up the state in which a run starts."""
@@ -68,7 +68,7 @@ class Recipe(Settings):
 
     unit: ClassVar[str]  # what the trainer counts its progress in
 
-    format: Format = 1
+    format: int = version_of("recipe")
     name: str = Field("recipe", min_length=1, max_length=200, description="Names the run folder.")
     summary: str = ""
     seed: int = Field(0, ge=0, le=MAX_SEED, description="Decides every random choice of the run.")
@@ -105,9 +105,19 @@ class Recipe(Settings):
         """Values for whatever a recipe leaves out, given its board, any sense it names, and any starting agent."""
         return {}
 
+    def champion_files(self, champion: Agent, attachment: bytes) -> dict[str, bytes]:
+        """Any more files of the champion for the run folder, by name."""
+        return {}
+
     def blank_agent(self) -> Agent:
         """An agent of the right shape, with genes of zero."""
         raise NotImplementedError
 
     def new_trainer(self, agent: Agent, arena: Arena) -> Trainer:
         raise NotImplementedError
+
+
+def game_metrics(scores: np.ndarray, endings: np.ndarray, unfinished: np.ndarray | None = None) -> dict[str, Any]:
+    """Of the games that ended. If none did, the scores are those so far of the `unfinished`."""
+    scores = unfinished if unfinished is not None and not scores.size else scores
+    return {"mean_score": float(scores.mean()), "max_score": int(scores.max()), "endings": count_endings(endings)}

@@ -8,10 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.solving.track import Track
-from snakelab.game.board import WALL
-from snakelab.game.position import NONE
-from snakelab.game.search import NOWHERE, Search, new_search
+from snakelab.agents.solving.tour import TourGraph
+from snakelab.game import NONE, NOWHERE, WALL, Search, new_search
 from snakelab.jit import compiled, scratch
 
 _MAIN = 1  # the label of the cycle that holds the body
@@ -19,7 +17,7 @@ _MAIN = 1  # the label of the cycle that holds the body
 
 @compiled
 class _Rematching(NamedTuple):
-    """Terrain for an augmenting path: taking a place from the one that led to it sends that one looking."""
+    """Terrain for an augmenting path of the matching, which may not break a link of the body."""
 
     before: np.ndarray
     held: np.ndarray
@@ -30,13 +28,10 @@ class _Rematching(NamedTuple):
     def is_goal(self, cell: int) -> bool:
         return self.before[cell] == NONE
 
-    def exit(self, cell: int) -> int:
-        return self.before[cell]
-
 
 @compiled
 class Cover(NamedTuple):
-    track: Track
+    graph: TourGraph
     ways: np.ndarray  # [tier, place, action] neighbours; the last tier has all, and any first one those preferred
     after: np.ndarray  # [place] the next place, or NONE
     before: np.ndarray  # [place + 1] the previous one; augmenting paths start from the extra entry
@@ -49,7 +44,7 @@ class Cover(NamedTuple):
 
         `cycle` gives the next places to start from. It may have gaps, and isn't changed.
         """
-        twin, gates = self.track.twin, self.track.gates
+        twin, gates = self.graph.twin, self.graph.gates
         for turn in range(max(len(gates), 1)):
             self.start_from(cycle)
             laid = True
@@ -58,7 +53,7 @@ class Cover(NamedTuple):
             if laid and len(gates):  # Left to itself, the twin would pair off with one gate, never to be joined.
                 way_in = turn ^ (cycle[gates[1]] == twin)
                 laid = self.hold(gates[way_in], twin) and self.hold(twin, gates[1 - way_in])
-            for place in self.track.places:
+            for place in self.graph.places:
                 laid = laid and (self.after[place] != NONE or self.rematch(place))
             if laid and self.unite(body[0]):
                 return True
@@ -101,7 +96,7 @@ class Cover(NamedTuple):
         start = len(self.after)
         self.before[start] = place
         for tier in range(len(self.ways)):
-            taken = self.search.run(self.ways[tier], start, _Rematching(self.before, self.held))
+            taken = self.search.run(self.ways[tier], start, _Rematching(self.before, self.held), self.before)
             if taken != NOWHERE:
                 while taken != start:
                     given_up = self.search.source[taken]
@@ -117,7 +112,7 @@ class Cover(NamedTuple):
             place = self.after[place]
 
     def unite(self, head: int) -> bool:
-        places, cycles = self.track.places, _MAIN
+        places, cycles = self.graph.places, _MAIN
         self.label(head, _MAIN)
         for place in places:
             if self.labels[place] == 0:
@@ -136,7 +131,7 @@ class Cover(NamedTuple):
         """Splice the cycle of `place`, which holds no body, into any other that runs beside its next link."""
         ahead = self.after[place]
         for action in range(self.ways.shape[2]):
-            beside, opposite = self.ways[tier, place, action], self.track.neighbours[ahead, action]
+            beside, opposite = self.ways[tier, place, action], self.graph.neighbours[ahead, action]
             if beside == WALL or opposite == WALL or self.labels[beside] == self.labels[place]:
                 continue
             if tier == len(self.ways) - 1 and self.after[beside] == opposite and not self.held[beside]:
@@ -159,9 +154,9 @@ class Cover(NamedTuple):
                 return
 
 
-def new_cover(track: Track, preferred: np.ndarray | None) -> Cover:
+def new_cover(graph: TourGraph, preferred: np.ndarray | None) -> Cover:
     """`preferred` says for each place and action whether links should go that way where they can."""
-    size, tiers = len(track.tour), [] if preferred is None else [np.where(preferred, track.neighbours, WALL)]
-    ways = np.stack([*tiers, track.neighbours]) if tiers else track.neighbours[None]
+    size, tiers = len(graph.tour), [] if preferred is None else [np.where(preferred, graph.neighbours, WALL)]
+    ways = np.stack([*tiers, graph.neighbours]) if tiers else graph.neighbours[None]
     after, before, labels = scratch(size, np.int32), scratch(size + 1, np.int32), scratch(size, np.int32)
-    return Cover(track, ways, after, before, scratch(size, np.bool_), labels, new_search(size + 1))
+    return Cover(graph, ways, after, before, scratch(size, np.bool_), labels, new_search(size + 1))

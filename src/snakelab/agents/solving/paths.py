@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.game.position import NONE
+from snakelab.game import NONE
 from snakelab.jit import compiled, record_dtype, scratch
 
 LONG_AGO = -(2**30)
@@ -21,7 +21,7 @@ class Step:
     parent: int  # the step before
     time: int
     cost: int  # of the whole path
-    ashore: int  # when the snake last touched a wall
+    wall_time: int  # when the snake last touched a wall
     covers: int  # when its place was entered before
     behind: int  # the next step in its bucket
 

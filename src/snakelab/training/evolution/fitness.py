@@ -6,9 +6,9 @@ from typing import Any
 import numpy as np
 
 from snakelab.arena.loop import Outcomes
-from snakelab.errors import InputError, unknown
-from snakelab.game.position import ENDING_NAMES
-from snakelab.game.world import World
+from snakelab.errors import InputError
+from snakelab.game import ENDING_NAMES, World
+from snakelab.usercode import marker, unknown_function, users_functions
 
 Fitness = Callable[[np.ndarray, np.ndarray, np.ndarray], Any]
 
@@ -33,7 +33,6 @@ BUILT_IN: dict[str, Callable[[np.ndarray, np.ndarray, int], np.ndarray]] = {
     "score-and-speed": _score_and_speed,
     "fill": _fill,
 }
-USERS_FITNESSES: dict[str, Fitness] = {}
 
 
 def fitness(function: Fitness | None = None, *, name: str | None = None) -> Any:
@@ -42,37 +41,30 @@ def fitness(function: Fitness | None = None, *, name: str | None = None) -> Any:
     It returns a value for each game, of which the mean is taken, or one for each network. Higher is better.
     """
 
-    def register(function: Fitness) -> Fitness:
-        title = name or function.__name__
-        if title in BUILT_IN:
-            raise InputError(f"There is a built-in fitness called '{title}'. Give yours another name.")
-        USERS_FITNESSES[title] = function
-        return function
+    return marker("fitness", function, name, BUILT_IN)
 
-    return register(function) if function else register
+
+def fitness_names() -> list[str]:
+    return [*BUILT_IN, *users_functions("fitness")]
 
 
 def find_fitness(name: str) -> Callable[[Outcomes, World], np.ndarray]:
     """A function that gives one finite value for each network."""
-    known = [*BUILT_IN, *USERS_FITNESSES]
-    if name not in known:
-        raise unknown("fitness", name, known, "If it is your own, pass the file that defines it with --code.")
+    if name not in fitness_names():
+        raise unknown_function("fitness", name, fitness_names())
 
-    def judge(outcomes: Outcomes, world: World) -> np.ndarray:
+    def measure(outcomes: Outcomes, world: World) -> np.ndarray:
         scores, steps = outcomes.scores.astype(float), outcomes.steps.astype(float)
         if name in BUILT_IN:
             return BUILT_IN[name](scores, steps, world.board.cells - world.rules.start_length).mean(axis=1)
-        try:
-            values = np.asarray(USERS_FITNESSES[name](scores, steps, ENDING_NAMES.astype(str)[outcomes.endings]), float)
-        except Exception as error:
-            raise InputError(f"The fitness '{name}' raised {type(error).__name__}: {error}") from error
+        with (users := users_functions("fitness")[name]):
+            values = np.asarray(users.function(scores, steps, ENDING_NAMES.astype(str)[outcomes.endings]), float)
         if values.shape not in (scores.shape, scores.shape[:1]):
             raise InputError(
-                f"The fitness '{name}' must return an array of shape {scores.shape} or {scores.shape[:1]}, "
-                f"not {values.shape}."
+                f"{users} must return an array of shape {scores.shape} or {scores.shape[:1]}, not {values.shape}."
             )
         if not np.isfinite(values).all():
-            raise InputError(f"The fitness '{name}' returned NaN or infinity.")
+            raise InputError(f"{users} returned NaN or infinity.")
         return values.reshape(len(scores), -1).mean(axis=1)
 
-    return judge
+    return measure

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.random import Generator
 
-from snakelab.agents.network import Layout
+from snakelab.agents import Layout
 from snakelab.training.genetic.settings import GeneticSettings
 
 

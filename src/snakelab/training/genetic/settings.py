@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from snakelab.errors import InputError
-from snakelab.training.evolution.recipe import EvolutionSettings
+from snakelab.training.evolution.trainer import EvolutionSettings
 
 
 class GeneticSettings(EvolutionSettings):

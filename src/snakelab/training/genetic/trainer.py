@@ -3,20 +3,17 @@
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.agent import Agent
+from snakelab.agents import Agent, Population
 from snakelab.arena.arena import Arena
-from snakelab.formats.population import Population
-from snakelab.game.streams import Purpose, series
+from snakelab.game import Purpose, series
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.settings import Settings
-from snakelab.training.episodes import game_metrics
 from snakelab.training.evolution.fitness import find_fitness
-from snakelab.training.evolution.recipe import EvolutionRecipe
 from snakelab.training.evolution.snapshot import Sample
+from snakelab.training.evolution.trainer import EvolutionRecipe, EvolutionTrainer, Tally, fitness_metrics
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
 from snakelab.training.genetic.settings import GeneticSettings
-from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.trainer import Fraction, Round, Trainer
+from snakelab.training.live import Live
+from snakelab.training.trainer import Round
 
 _SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
 
@@ -28,12 +25,7 @@ class GeneticRecipe(EvolutionRecipe):
         return GeneticTrainer(self, Population.of(agent), arena)
 
 
-class Tally(Settings):
-    """The trainer's state, apart from the genes."""
-
-    generations: int = 0
-    episodes: int = 0
-    steps: int = 0
+class GeneticTally(Tally):
     best_score: int = 0
     best_fitness: float = 0
     age: int = 0  # generations since the population began
@@ -41,17 +33,13 @@ class Tally(Settings):
     peak: float = 0  # the highest that the form has been
 
 
-class GeneticTrainer(Trainer):
+class GeneticTrainer(EvolutionTrainer):
     def __init__(self, recipe: GeneticRecipe, blank: Population, arena: Arena) -> None:
         self._settings, self._seed = recipe.trainer, recipe.seed
         self._blank, self._arena = blank, arena
         self._fitness = find_fitness(recipe.trainer.fitness)
-        self._tally = Tally()
+        self._tally: GeneticTally = GeneticTally()
         self._genes = blank.genes
-
-    @property
-    def spent(self) -> dict[str, int]:
-        return self._tally.model_dump(include={"generations", "episodes", "steps"})
 
     def _random(self) -> np.random.Generator:
         """A generator for this generation alone, so there is no random state to save."""
@@ -67,15 +55,7 @@ class GeneticTrainer(Trainer):
         every_copy = settings.model_copy(update={"mutation_chance": 1})
         mutate(self._random(), every_copy, self._genes[len(given) :], settings.mutation_size)
 
-    def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
-        notices = []
-        for _ in range(count):
-            live.rest()
-            latest = self._generation(fraction(self.spent), live)
-            notices.append(latest.notice)
-        return latest._replace(notice=" ".join(filter(None, notices)))
-
-    def _generation(self, fraction: float, live: Live) -> Round:
+    def generation(self, fraction: float, live: Live) -> Round:
         settings, before, genes = self._settings, self._tally, self._genes
         outcomes = self._arena.play(
             series(self._seed, Purpose.TRAINING),
@@ -87,7 +67,7 @@ class GeneticTrainer(Trainer):
         fitness = self._fitness(outcomes, self._arena.world)
         # The elite were chosen on other games, so their score here is free of the luck that chose them.
         form = before.form + _SMOOTHING * (outcomes.scores[: settings.elite_count or None].mean() - before.form)
-        self._tally = tally = Tally(
+        self._tally = tally = GeneticTally(
             generations=before.generations + 1,
             episodes=before.episodes + outcomes.scores.size,
             steps=before.steps + outcomes.steps.sum(),
@@ -114,16 +94,11 @@ class GeneticTrainer(Trainer):
         children = self._genes[len(genes) - parents.shape[1] :]
         Sample(genes, fitness, outcomes, numbers, children, parents).show(live, tally.generations)
 
-        metrics = {
-            **game_metrics(outcomes.scores, outcomes.endings),
-            "mean_fitness": float(fitness.mean()),
-            "max_fitness": float(fitness.max()),
-        }
-        return Round(genes[fitness.argmax()].copy(), metrics, notice)
+        return Round(genes[fitness.argmax()].copy(), fitness_metrics(outcomes, fitness), notice)
 
     def save(self) -> Checkpoint:
         return Checkpoint(self._tally.model_dump(), {"population": self._genes})
 
     def restore(self, checkpoint: Checkpoint) -> None:
         self._genes = checkpoint.tensor("population", (self._settings.population, self._blank.layout.genes))
-        self._tally = Tally.parse(checkpoint.facts)
+        self._tally = GeneticTally.parse(checkpoint.facts)

@@ -8,10 +8,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.envs.batch import Batch
-from snakelab.game.position import Ending
-from snakelab.game.streams import branch
-from snakelab.jit import compiled, inlined
+from snakelab.arena.batch import Batch
+from snakelab.game import SAME_FOOD, Ending, State, branch
+from snakelab.jit import compiled
 
 COPIES = 2
 
@@ -20,7 +19,8 @@ COPIES = 2
 class Retries(NamedTuple):
     """Game i keeps two earlier positions in `saved`: the older at 2i, and the newer at 2i + 1."""
 
-    saved: Batch
+    saved: State
+    returns: np.ndarray  # [saved position] the rewards of its game up to there
     used: np.ndarray  # [i] retries of the older position
     most: int
     spacing: int  # moves between the positions
@@ -28,36 +28,23 @@ class Retries(NamedTuple):
     def ready(self, batch: Batch, i: int) -> None:
         """Before a move: go back or begin anew if game i is over, and otherwise keep its position if it is time."""
         snake, older, newer = batch.at(i).snake, COPIES * i, COPIES * i + 1
-        died = snake.ending == Ending.WALL.value or snake.ending == Ending.BODY.value
-        if died and self.used[i] < self.most:
+        if batch.at(i).has_crashed() and self.used[i] < self.most:
             self.used[i] += 1
-            _copy(self.saved, older, batch, i)
-            _copy(self.saved, older, self.saved, newer)
-            snake.luck = branch(snake.luck, self.used[i])
+            batch.games.state.copy_from(i, self.saved, older, SAME_FOOD)
+            batch.returns[i] = self.returns[older]
+            self.keep(newer, self.saved, self.returns, older)
+            snake.agent_key = branch(snake.agent_key, self.used[i])
         elif snake.ending != Ending.PLAYING.value or snake.length == 0:
             batch.restart(i)
-            if self.most:
+            self.used[i] = 0
+            for place in range(older, newer + 1 if self.most else older):
+                self.keep(place, batch.games.state, batch.returns, i)
+        elif self.most and snake.steps >= self.saved.snake(newer).steps + self.spacing:
+            if self.saved.snake(newer).steps > self.saved.snake(older).steps:
                 self.used[i] = 0
-                _copy(batch, i, self.saved, older)
-                _copy(batch, i, self.saved, newer)
-        elif self.most and snake.steps >= self.saved.at(newer).snake.steps + self.spacing:
-            if self.saved.at(newer).snake.steps > self.saved.at(older).snake.steps:
-                self.used[i] = 0
-            _copy(self.saved, newer, self.saved, older)
-            _copy(batch, i, self.saved, newer)
+            self.keep(older, self.saved, self.returns, newer)
+            self.keep(newer, batch.games.state, batch.returns, i)
 
-
-@inlined
-def _copy(source: Batch, i: int, target: Batch, j: int) -> None:
-    old, new = source.games, target.games
-    new.snakes[j, 0], new.keys[j], target.returns[j] = old.snakes[i, 0], old.keys[i], source.returns[i]
-    _copy_row(old.rings[i], new.rings[j])
-    _copy_row(old.slots[i], new.slots[j])
-    _copy_row(old.free[i], new.free[j])
-    _copy_row(source.memories[i], target.memories[j])
-
-
-@inlined
-def _copy_row(source: np.ndarray, target: np.ndarray) -> None:
-    for index in range(len(source)):
-        target[index] = source[index]
+    def keep(self, place: int, source: State, returns: np.ndarray, i: int) -> None:
+        self.saved.copy_from(place, source, i, SAME_FOOD)
+        self.returns[place] = returns[i]

@@ -1,48 +1,41 @@
 """The PPO trainer: play, then update. The actor and the critic share all layers but the last."""
 
 import math
+from dataclasses import replace
 from itertools import pairwise
 from typing import Any, ClassVar
 
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.moves import Moves
-from snakelab.agents.network import Network
-from snakelab.agents.player import Needs
+from snakelab.agents import Agent, Network, Population
 from snakelab.arena.arena import Arena
-from snakelab.envs.batch import MAX_CELLS, new_batch, state_of
-from snakelab.envs.rewards import Rewards
+from snakelab.arena.batch import MAX_CELLS, new_batch, tensors_of
+from snakelab.arena.rewards import Rewards
 from snakelab.errors import DivergenceError, InputError
-from snakelab.formats.population import Population
-from snakelab.game.board import Board
-from snakelab.game.streams import Purpose, derive, series
+from snakelab.game import Board, Purpose, derive, new_state, series
 from snakelab.jit import scratch
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.training.episodes import game_metrics
 from snakelab.training.live import UNWATCHED, Live
-from snakelab.training.networks import NetworkSettings, blank_network
+from snakelab.training.networks import NetworkRecipe
 from snakelab.training.ppo.retries import COPIES, Retries
-from snakelab.training.ppo.rollout import Method, collect, new_rollout
-from snakelab.training.ppo.settings import PpoSettings, suited_to
-from snakelab.training.trainer import Fraction, Recipe, Round
+from snakelab.training.ppo.rollout import RolloutSettings, collect, new_rollout
+from snakelab.training.ppo.settings import PpoSettings, defaults_for
+from snakelab.training.trainer import Fraction, Round, Trainer, game_metrics
 
 _LOSSES = ("approx_kl", "clip_fraction", "entropy", "policy_loss", "value_loss")
 
 
-class PpoRecipe(Recipe):
+class PpoRecipe(NetworkRecipe):
     unit: ClassVar[str] = "steps"
 
-    network: NetworkSettings = Field(default_factory=NetworkSettings)
-    moves: Moves = Field(default_factory=Moves)
     rewards: Rewards = Field(default_factory=Rewards)
-    trainer: PpoSettings = Field(default_factory=PpoSettings)
+    trainer: PpoSettings
 
     @classmethod
     def defaults(cls, board: Board, sense: str, start: Agent | None) -> dict[str, Any]:
         """An agent to start from brings its own sense, moves and network."""
-        values = suited_to(board, sense)
+        values = defaults_for(board, sense)
         if start and isinstance(start.decider, Network):
             *hidden, _ = start.decider.layout.layers
             network = {
@@ -55,14 +48,13 @@ class PpoRecipe(Recipe):
     def blank_agent(self) -> Agent:
         if self.network.activation == "threshold" or not self.network.bias:
             raise InputError("ppo needs biases, and an activation with a gradient: relu, tanh or linear.")
-        network = blank_network(self.network, self.sense, self.moves, self.board, per_move=False)
-        return Agent(self.name, network, self.sense, self.moves, self.world)
+        return self.blank_network(per_move=False)
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "PpoTrainer":
         return PpoTrainer(self, agent, arena)
 
 
-class PpoTrainer:
+class PpoTrainer(Trainer):
     def __init__(self, recipe: PpoRecipe, blank: Agent, arena: Arena) -> None:
         from snakelab.training.ppo import update
 
@@ -72,31 +64,29 @@ class PpoTrainer:
         inputs, choices, rows = self._actor.inputs, self._actor.sizes[-1], settings.games * settings.horizon
         if rows * inputs > MAX_CELLS:
             raise InputError(f"games × horizon × {inputs:,} inputs is past the limit of {MAX_CELLS:,}.")
-        self._layout = layout = recipe.network.layout(inputs, choices + 1)
+        self._layout = layout = recipe.network.layout(inputs, choices, value=True)
 
         self._batch = new_batch(recipe.world, settings.games, recipe.sense, recipe.moves, recipe.rewards)
         self._batch.series[:] = [derive(series(recipe.seed, Purpose.TRAINING), i) for i in range(settings.games)]
         kept = COPIES * settings.games if settings.retries else 1
-        saved = new_batch(recipe.world, kept, recipe.sense, recipe.moves, recipe.rewards)
+        saved = new_state(recipe.board, kept), scratch(kept, np.float64)
         spacing = max(recipe.board.cells // 8, 8)  # Copying a position then costs little for each move.
-        self._retries = Retries(saved, scratch(settings.games, np.int64), settings.retries, spacing)
-        self._rollout, self._trail = new_rollout(rows, inputs, choices)
-        self._method = Method(
+        self._retries = Retries(*saved, scratch(settings.games, np.int64), settings.retries, spacing)
+        self._rollout, self._transitions = new_rollout(rows, inputs, choices)
+        self._method = RolloutSettings(
             horizon=settings.horizon,
             discount=float(settings.discount),
             gae_lambda=float(settings.gae_lambda),
             value_scale=float(settings.value_scale),
-            skips_reversal=recipe.moves.exclude == "reversal",
-            skips_fatal=recipe.moves.exclude == "fatal",
         )
-        network, needs = Network(layout, np.zeros(layout.genes)), Needs(recipe.board, None, inputs, inputs, choices + 1)
+        with_value = replace(blank, decider=Network(layout, np.zeros(layout.genes)))
         # More shares than workers, so that one worker that is held up doesn't hold up the rest.
         edges = np.linspace(0, settings.games, min(4 * arena.workers, settings.games) + 1).astype(int).tolist()
         self._shares = list(pairwise(edges))
-        self._seats = [network.build(needs) for _ in self._shares]
+        self._players = [with_value.compile(recipe.board) for _ in self._shares]
 
-        self._new_state = update.new_state
-        self._state, self._structure = update.new_state(settings, self._first_parameters())
+        self._initial_state = update.initial_state
+        self._state, self._structure = update.initial_state(settings, self._first_parameters())
         self._update = update.updater(layout, settings, self._structure)
         self.spent = {"episodes": 0, "steps": 0}
         self._ended: list[np.ndarray] = []  # for each rollout of this round: its games' scores, endings and returns
@@ -120,7 +110,7 @@ class PpoTrainer:
             parameters = self._first_parameters()
             for name, tensor in self._actor.split(start.genes_like(self._blank, "The recipe")[0]).items():
                 parameters[name][: len(tensor)] = tensor
-            self._state, _ = self._new_state(self._settings, parameters)
+            self._state, _ = self._initial_state(self._settings, parameters)
 
     def warm_up(self) -> None:
         """No games, and an update that is thrown away."""
@@ -135,8 +125,10 @@ class PpoTrainer:
             live.rest()
             live.pace.wait()
             self._collect(self._shares)
-            trail, over = self._trail, self._trail.endings != 0
-            self._ended.append(np.column_stack([trail.scores[over], trail.endings[over], trail.returns[over]]))
+            transitions, over = self._transitions, self._transitions.endings != 0
+            self._ended.append(
+                np.column_stack([transitions.scores[over], transitions.endings[over], transitions.returns[over]])
+            )
             self._losses.append(self._improve(remaining))
             self.spent = {
                 "episodes": self.spent["episodes"] + int(over.sum()),
@@ -147,7 +139,7 @@ class PpoTrainer:
         self._ended, self._losses = [], []
         targets = self._rollout.values + self._rollout.advantages
         metrics = {
-            **game_metrics(scores, endings.astype(int), self._batch.games.snakes["score"]),
+            **game_metrics(scores, endings.astype(int), self._batch.games.state.column("score")),
             "mean_return": float((returns if returns.size else self._batch.returns).mean()),
             **dict(zip(_LOSSES, losses.tolist(), strict=True)),
             "explained_variance": float(1 - self._rollout.advantages.var() / (targets.var() + 1e-12)),
@@ -157,10 +149,10 @@ class PpoTrainer:
         return Round(self._actor.join(actor), metrics)
 
     def _collect(self, shares: list[tuple[int, int]]) -> None:
-        genes, shared = self._layout.join(self._parameters), (self._method, self._rollout, self._trail)
+        genes, shared = self._layout.join(self._parameters), (self._method, self._rollout, self._transitions)
         calls = [
-            (self._batch, self._retries, judge, scratch(size, np.float32), genes, *shared, share)
-            for (judge, size), share in zip(self._seats, shares, strict=False)
+            (self._batch, self._retries, *player, genes, *shared, share)
+            for player, share in zip(self._players, shares, strict=False)
         ]
         self._arena.run(collect, calls)
 
@@ -177,8 +169,9 @@ class PpoTrainer:
         return [float(metrics[name]) for name in _LOSSES]
 
     def _games(self) -> dict[str, np.ndarray]:
-        retries = {f"saved.{name}": array for name, array in state_of(self._retries.saved).items()}
-        return {**state_of(self._batch), **(retries | {"retries": self._retries.used} if self._retries.most else {})}
+        retries = self._retries
+        kept = retries.saved.tensors("saved.games") | {"saved.batch.returns": retries.returns, "retries": retries.used}
+        return tensors_of(self._batch) | (kept if retries.most else {})
 
     def save(self) -> Checkpoint:
         arrays = {f"state.{index}": array for index, array in enumerate(self._state)} | self._games()

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from snakelab.agents.network import Layout
+from snakelab.agents import Layout
 from snakelab.errors import InputError
 from snakelab.training.ppo.rollout import Rollout
 from snakelab.training.ppo.settings import PpoSettings
@@ -16,7 +16,7 @@ try:
 except ImportError as error:
     raise InputError("The ppo trainer needs JAX, which has no build for Intel Macs or for Windows on Arm.") from error
 
-Parameters = dict[str, Any]
+Weights = dict[str, Any]
 
 _ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"relu": jax.nn.relu, "tanh": jnp.tanh, "linear": lambda x: x}
 MAX_GRADIENT_NORM = 0.5
@@ -37,16 +37,16 @@ def _optimiser(settings: PpoSettings) -> Any:
     return optax.chain(optax.clip_by_global_norm(MAX_GRADIENT_NORM), steps)
 
 
-def _matrices(parameters: Parameters) -> Parameters:
+def _matrices(parameters: Weights) -> Weights:
     return jax.tree.map(lambda _: optax.contrib.MuonDimensionNumbers(), parameters)
 
 
-def _trained_by(parameters: Parameters) -> dict[str, str]:
+def _trained_by(parameters: Weights) -> dict[str, str]:
     last = f"{len(parameters) // 2 - 1}.weight"
     return {name: "muon" if name.endswith("weight") and name != last else "adam" for name in parameters}
 
 
-def forward(layout: Layout, parameters: Parameters, inputs: Any) -> Any:
+def forward(layout: Layout, parameters: Weights, inputs: Any) -> Any:
     """Logits, then the value. This is the one copy of the compiled forward pass."""
     for index, layer in enumerate(layout.layers):
         sums = inputs @ parameters[f"{index}.weight"].T + parameters[f"{index}.bias"]
@@ -54,7 +54,7 @@ def forward(layout: Layout, parameters: Parameters, inputs: Any) -> Any:
     return inputs
 
 
-def new_state(settings: PpoSettings, parameters: Parameters) -> tuple[list[Any], Any]:
+def initial_state(settings: PpoSettings, parameters: Weights) -> tuple[list[Any], Any]:
     """The parameters with a fresh optimiser, as a flat list of arrays, and the structure that they go in."""
     return jax.tree.flatten((parameters, _optimiser(settings).init(parameters)))
 
@@ -66,18 +66,18 @@ def updater(layout: Layout, settings: PpoSettings, structure: Any) -> Callable[.
     `minibatches` has a row of row numbers for each step, and `remaining` scales the learning rate and the entropy.
     """
 
-    def loss(parameters: Parameters, sample: Rollout, entropy_weight: Any) -> tuple[Any, dict[str, Any]]:
+    def loss(parameters: Weights, sample: Rollout, entropy_weight: Any) -> tuple[Any, dict[str, Any]]:
         outputs = forward(layout, parameters, sample.observations)
-        log_chances = jax.nn.log_softmax(outputs[:, :-1] + sample.penalties)
-        taken = jax.nn.one_hot(sample.choices, log_chances.shape[1])
-        log_ratio = (log_chances * taken).sum(axis=1) - sample.log_chances
+        logprobs = jax.nn.log_softmax(outputs[:, :-1] + sample.penalties)
+        taken = jax.nn.one_hot(sample.choices, logprobs.shape[1])
+        log_ratio = (logprobs * taken).sum(axis=1) - sample.logprobs
         ratio = jnp.exp(log_ratio)
         advantages = (sample.advantages - sample.advantages.mean()) / (sample.advantages.std() + 1e-8)
 
         clipped = ratio.clip(1 - settings.clip, 1 + settings.clip)
         policy_loss = -jnp.minimum(ratio * advantages, clipped * advantages).mean()
         value_loss = jnp.square(outputs[:, -1] * settings.value_scale - (sample.values + sample.advantages)).mean()
-        entropy = -(jnp.exp(log_chances) * log_chances).sum(axis=1).mean()
+        entropy = -(jnp.exp(logprobs) * logprobs).sum(axis=1).mean()
         return policy_loss + settings.value_weight * value_loss - entropy_weight * entropy, {
             "policy_loss": policy_loss,
             "value_loss": value_loss,

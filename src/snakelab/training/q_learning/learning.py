@@ -4,10 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.table import state_number
-from snakelab.envs.batch import Batch
-from snakelab.game.position import Ending
-from snakelab.game.streams import draw, uniform
+from snakelab.agents import state_number
+from snakelab.arena.batch import Batch
+from snakelab.game import Ending, draw, uniform
 from snakelab.jit import inlined, kernel
 
 
@@ -43,15 +42,15 @@ def learn(batch: Batch, learner: Learner, epsilon: float, moves: int) -> int:
         batch.restart(0)
     state = _state(batch, learner)
     for made in range(moves):
-        explores = uniform(snake.luck, 2 * snake.steps) < epsilon
-        choice = draw(snake.luck, 2 * snake.steps + 1, table.shape[1]) if explores else _best(table, state)
+        explores = uniform(snake.agent_key, 2 * snake.steps) < epsilon
+        choice = draw(snake.agent_key, 2 * snake.steps + 1, table.shape[1]) if explores else _best(table, state)
         target = batch.act(0, choice)
-        following = _state(batch, learner)
+        next_state = _state(batch, learner)
         if snake.ending == Ending.PLAYING.value or snake.ending == Ending.STEP_LIMIT.value:
-            target += learner.discount * table[following, _best(table, following)]
+            target += learner.discount * table[next_state, _best(table, next_state)]
         table[state, choice] += learner.learning_rate * (target - table[state, choice])
         learner.visits[state] += 1
-        state = following
+        state = next_state
         if snake.ending != Ending.PLAYING.value:
             return made + 1
     return moves

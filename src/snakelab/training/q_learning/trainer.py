@@ -5,24 +5,20 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents.agent import Agent
-from snakelab.agents.moves import Moves
-from snakelab.agents.table import Table
+from snakelab.agents import Agent, Moves, Population, Table
 from snakelab.arena.arena import Arena
-from snakelab.envs.batch import new_batch, state_of
-from snakelab.envs.rewards import Rewards
+from snakelab.arena.batch import new_batch, tensors_of
+from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError
-from snakelab.formats.population import Population
-from snakelab.game.match import Match
-from snakelab.game.streams import Purpose, series
+from snakelab.game import Purpose, series
 from snakelab.jit import entry_point
+from snakelab.play.game import Game
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
-from snakelab.training.episodes import game_metrics
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.q_learning.learning import Learner, learn
-from snakelab.training.trainer import Fraction, Recipe, Round
+from snakelab.training.trainer import Fraction, Recipe, Round, Trainer, game_metrics
 
 _MOVES_AT_ONCE = 1_000_000  # Ctrl-C waits for the kernel.
 
@@ -54,7 +50,7 @@ class QRecipe(Recipe):
         return QTrainer(self, agent)
 
 
-class QTrainer:
+class QTrainer(Trainer):
     def __init__(self, recipe: QRecipe, blank: Agent) -> None:
         self._settings, self._blank = recipe.trainer, blank
         self.batch = new_batch(recipe.world, 1, recipe.sense, recipe.moves, recipe.rewards)
@@ -68,23 +64,16 @@ class QTrainer:
             learning_rate=float(self._settings.learning_rate),
             discount=float(self._settings.discount),
         )
-        self._snake = self.batch.games.snakes[0, 0]
-        self._arrays = {"table": self.learner.table, "visits": self.learner.visits, **state_of(self.batch)}
+        self._snake = self.batch.games.state.snake(0)
+        self._arrays = {"table": self.learner.table, "visits": self.learner.visits, **tensors_of(self.batch)}
         self.spent = {"episodes": 0, "steps": 0}
         self.epsilon = self._settings.epsilon_start
         self._finished: list[tuple[int, int, float]] = []  # score, ending and return, since the last round
 
     def begin(self, start: Population | None) -> None:
         if start is not None:
-            agent = start.champion
-            if not isinstance(agent.decider, Table) or (agent.sense, agent.moves) != (
-                self._blank.sense,
-                self._blank.moves,
-            ):
-                raise InputError(f"The recipe needs a table with its own sense and moves, which {agent.name} isn't.")
-            agent.player(self._blank.world.board)
-            self.learner.table[:] = agent.decider.rows
-            self.learner.visits[:] = agent.decider.rows.any(axis=1)
+            self.learner.table.ravel()[:] = start.genes_like(self._blank, "The recipe")[0]
+            self.learner.visits[:] = self.learner.table.any(axis=1)
 
     def warm_up(self) -> None:
         entry_point(learn, self.batch, self.learner, 0.0, 0)
@@ -119,7 +108,7 @@ class QTrainer:
         return Round(self.learner.table.flatten(), metrics)
 
     def _snapshot(self) -> Checkpoint:
-        game, learner = Match.showing(self._blank.world, self.batch.games, 0), self.learner
+        game, learner = Game(world=self._blank.world, seed=0).copy_of(self.batch.games, 0), self.learner
         facts = {
             "episode": self.spent["episodes"] + (not game.over),
             "epsilon": self.epsilon,

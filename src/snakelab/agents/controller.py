@@ -1,0 +1,85 @@
+"""Playing one Game from Python, for compiled deciders and for those in Python."""
+
+from collections.abc import Callable
+from contextlib import AbstractContextManager
+from typing import NamedTuple
+
+import numpy as np
+
+from snakelab.agents.decider import Decider
+from snakelab.agents.player import PADDING, Player, Scorer
+from snakelab.game import Ending, Games
+from snakelab.jit import entry_point, kernel
+from snakelab.play.game import Action, Game
+
+NO_MOVES = np.empty(0, np.uint8)
+
+
+class Thought(NamedTuple):
+    """One decision. For a sense with a row for each move, the inputs and layers are those of the move chosen."""
+
+    inputs: np.ndarray
+    layers: list[np.ndarray]  # a network's, down to its outputs
+    scores: np.ndarray  # of each action; NaN for those that it never takes here
+    action: int
+
+
+@kernel
+def _advance(player: Player, games: Games, moves: np.ndarray) -> int:
+    game, made = games.at(0), 0
+    while True:
+        action = player.choose(game)
+        if len(moves) == 0:
+            return action
+        games.tick(0, action)
+        moves[made] = game.snake.heading
+        made += 1
+        if made == len(moves) or game.snake.ending != Ending.PLAYING.value:
+            return made
+
+
+@kernel
+def _score(scorer: Scorer, games: Games, inputs: np.ndarray, outputs: np.ndarray) -> None:
+    scorer.score_moves(games.at(0), inputs, outputs)
+
+
+class CompiledController:
+    def __init__(self, player: Player, blame: AbstractContextManager[None], game: Game) -> None:
+        self.scorer, self._player, self._blame = player.scorer, player, blame
+        self._advance = entry_point(_advance, player, game.games, NO_MOVES)
+
+    def advance(self, game: Game, moves: np.ndarray) -> int:
+        """Make as many moves as there is room for, and say how many. With no room, return the next move instead."""
+        with self._blame:
+            return self._advance(self._player, game.games, moves)
+
+    def think(self, game: Game, decider: Decider) -> Thought:
+        player = self._player
+        player.scores[:] = np.nan
+        action = self.advance(game, NO_MOVES)
+        inputs = player.inputs[action * player.row_width :]
+        if player.row_width:  # The scorer holds the last move that it scored, which may not be the best.
+            _score(player.scorer, game.games, inputs, player.outputs)
+        layers = decider.activations(player.scorer, player.outputs)
+        return Thought(inputs[: player.row_width or -PADDING].copy(), layers, player.scores.copy(), action)
+
+
+class PythonController:
+    scorer = None
+
+    def __init__(self, choose: Callable[[Game], Action]) -> None:
+        self._choose = choose
+
+    def advance(self, game: Game, moves: np.ndarray) -> int:
+        if not len(moves):
+            return game.action_number(self._choose(game))
+        made = 0
+        while made < len(moves) and not game.over:
+            game.step(self._choose(game))
+            moves[made] = game.heading
+            made += 1
+        return made
+
+    def think(self, game: Game, decider: Decider) -> Thought:
+        action = self.advance(game, NO_MOVES)
+        return Thought(np.empty(0), [], np.eye(game.board.actions, dtype=np.float32)[action], action)

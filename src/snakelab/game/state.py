@@ -1,0 +1,68 @@
+"""The arrays that change as games are played. Nothing else lists them."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from snakelab.game.board import Board
+from snakelab.game.position import NONE, SNAKE, SOLID
+from snakelab.game.streams import branch
+from snakelab.jit import compiled, inlined, scratch
+
+SAME_FOOD = 0
+"""In place of a copy's number: it meets the food that its original would."""
+_COPIES = 1000  # the stream under a game's key from which its copies get theirs
+
+
+@compiled
+class State(NamedTuple):
+    """Row i of each array belongs to game i; see `Position`."""
+
+    snakes: np.ndarray
+    rings: np.ndarray
+    slots: np.ndarray
+    free: np.ndarray
+    keys: np.ndarray  # each game's random stream, which a Position doesn't show
+
+    def snake(self, i: int) -> Any:
+        """Its Snake. From Python, `snake["head"]` is far quicker than `snake.head`."""
+        return self.snakes[i, 0]
+
+    def copy_from(self, j: int, source: "State", i: int, number: int) -> None:
+        """Make game j copy `number` of game i. Its clock jumps, so that senses and solvers drop what they remember."""
+        clock = self.snake(j).clock + 2
+        self.snakes[j, 0] = source.snakes[i, 0]
+        self.snake(j).clock = clock
+        self.keys[j] = source.keys[i] if number == SAME_FOOD else branch(branch(source.keys[i], _COPIES), number)
+        _copy_row(source.rings[i], self.rings[j])
+        _copy_row(source.slots[i], self.slots[j])
+        _copy_row(source.free[i], self.free[j])
+
+    def column(self, name: str) -> np.ndarray:
+        """For Python: a view of one field of every game's Snake."""
+        return self.snakes[name][:, 0]
+
+    def tensors(self, prefix: str) -> dict[str, np.ndarray]:
+        """For Python: views of all the arrays, as a checkpoint stores them."""
+        arrays = self._replace(snakes=self.snakes.view(np.int64))._asdict()
+        return {f"{prefix}.{name}": array for name, array in arrays.items()}
+
+
+@inlined
+def _copy_row(source: np.ndarray, target: np.ndarray) -> None:
+    for index in range(len(source)):
+        target[index] = source[index]
+
+
+def new_state(board: Board, count: int) -> State:
+    slots = scratch((count, board.size + 1), np.int32)
+    slots[:] = NONE
+    slots[:, [*board.obstacles, board.size]] = SOLID
+    rings = scratch((count, 1 << (board.cells - 1).bit_length()), np.int32)
+    free = scratch((count, board.cells // 4 + 1), np.int32)
+    return State(scratch((count, 1), SNAKE), rings, slots, free, scratch(count, np.int64))
+
+
+def room_for_copy(state: State) -> State:
+    """Unfilled arrays for one game of the same board."""
+    return State._make([np.empty_like(array[:1]) for array in state])

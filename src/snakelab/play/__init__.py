@@ -1,0 +1,1 @@
+"""One game, played from Python: `Game`, its records, and a person's keys."""

@@ -1,0 +1,1 @@
+"""The agents, runs and sweeps that the browser can name."""

@@ -1,0 +1,155 @@
+"""The agents and runs that the browser can name. No name is ever a path."""
+
+import hashlib
+import os
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import replace
+from pathlib import Path
+
+import numpy as np
+
+from snakelab.agents import Agent, built_in_agent, built_in_names, decode_agent, encode_agent
+from snakelab.errors import InputError, unknown
+from snakelab.files import read_bytes, write_bytes
+from snakelab.formats.catalogue import decode
+from snakelab.game import RULE_SETS, Board, World
+from snakelab.runs.folder import RunFolder
+from snakelab.runs.sweep import SweepFolder, find_sweeps
+from snakelab.server.limits import require_lab_size
+from snakelab.server.resources import AgentInfo
+
+MAX_UPLOAD_BYTES = 16 * 2**20
+MAX_UPLOADS = 200
+MAX_RUNS_LISTED = 200
+UNTRAINED = "untrained"
+
+
+def world_for(own: World, board: str | None, wrap: bool | None, rules: str | None) -> World:
+    """Naming an agent's own board or rules keeps its obstacles and changes. 2-D rules give way above 2-D."""
+    asked = Board.parse({"shape": board} if board else {"shape": own.board.shape}, prefix="board")
+    require_lab_size(asked)
+    rules = rules or own.rules.name
+    if asked.dimensions > 2 and rules in RULE_SETS and not RULE_SETS[rules].any_dimension:
+        rules = "standard"
+    return own.but(
+        board=None if asked.shape == own.board.shape else asked.shape,
+        wrap=wrap,
+        rules=None if rules == own.rules.name else rules,
+    )
+
+
+class Library:
+    """An agent's id is a built-in name, `run:NAME`, `kept:ROUND:NAME` or `file:NAME`."""
+
+    def __init__(self, runs: Path) -> None:
+        self.runs = runs
+        self._uploads = runs / ".agents"
+
+    def _inside(self, path: Path) -> Path:
+        """Links may lead anywhere, so they aren't followed out of the runs folder."""
+        if not path.resolve().is_relative_to(self.runs.resolve()):
+            raise InputError(f"{path.name} leads outside the runs folder.")
+        return path
+
+    def run_names(self) -> list[str]:
+        """Newest first."""
+        found = {}
+        for recipe in self.runs.glob("*/recipe.toml"):
+            with suppress(OSError, InputError):
+                found[recipe.parent.name] = self._inside(recipe).stat().st_mtime
+        return sorted(found, key=found.__getitem__, reverse=True)
+
+    def sweeps(self) -> list[SweepFolder]:
+        """Newest first."""
+        found = {}
+        for sweep in find_sweeps(self.runs):
+            with suppress(OSError, InputError):
+                found[sweep] = self._inside(sweep.file).stat().st_mtime
+        return sorted(found, key=found.__getitem__, reverse=True)
+
+    def sweep(self, name: str) -> SweepFolder:
+        return SweepFolder(self._child(self.runs, name))
+
+    def folder(self, name: str) -> RunFolder:
+        """A run of a sweep is called SWEEP/RUN."""
+        sweep, _, run = name.rpartition("/")
+        parent = self.sweep(sweep) if sweep else None
+        if name != run and not (parent and parent.file.exists()):
+            raise InputError(f"There is no run called {name[:80]!r}.")
+        return RunFolder(self._child(parent.path if parent else self.runs, run))
+
+    def _child(self, parent: Path, name: str) -> Path:
+        if not parent.is_dir() or name.startswith(".") or name not in os.listdir(parent):  # noqa: PTH208
+            raise InputError(f"There is no run called {name[:80]!r}.")
+        path = self._inside(parent / name)
+        if not path.is_dir():
+            raise InputError(f"{name[:80]!r} is not a run.")
+        for entry in path.iterdir():
+            if entry.is_symlink():
+                self._inside(entry)
+        return path
+
+    def agent(self, id_: str) -> Agent:
+        kind, _, name = id_.partition(":")
+        if kind == "run":
+            return replace(self.folder(name).read_champion(), name=name)
+        if kind == "kept":
+            number, _, name = name.partition(":")
+            files = {str(round_): file for round_, file in self.folder(name).champions().items()}
+            if number not in files:
+                raise InputError(f"{name} has kept no champion of round {number[:20]}.")
+            return decode_agent(read_bytes(self._inside(files[number])), f"{name}, round {number}")
+        if kind == "file":
+            files = {file.stem: file for file in self._uploads.glob("*.safetensors")}
+            if name not in files:
+                raise InputError("That agent is not in this lab. Load its file under Runs.")
+            agent = decode_agent(read_bytes(self._inside(files[name])), name)
+            return replace(agent, name=str(agent.origin.get("loaded_as", name)))
+        if id_ == UNTRAINED:
+            agent = built_in_agent("move-scorer")
+            genes = np.random.default_rng(0).uniform(-1, 1, agent.decider.genes.size)
+            about = "A move-scorer network with random genes, as each begins."
+            return replace(agent.with_genes(genes), name=id_, summary=about, origin={})
+        if id_ not in built_in_names():
+            raise unknown("agent", id_, built_in_names())
+        return built_in_agent(id_)
+
+    def _ids(self) -> Iterator[str]:
+        yield from (*built_in_names(), UNTRAINED)
+        yield from (f"run:{name}" for name in self.run_names()[:MAX_RUNS_LISTED])
+        yield from (f"file:{file.stem}" for file in sorted(self._uploads.glob("*.safetensors")))
+
+    def agents(self, board: Board | None) -> list[AgentInfo]:
+        """Those that open and, given a board, can play on it."""
+        found = []
+        for id_ in self._ids():
+            with suppress(InputError):
+                agent = self.agent(id_)
+                if board and agent.sense:
+                    agent.require_fit(board)
+                found.append(describe(id_, agent))
+        return found
+
+    def add(self, data: bytes, name: str) -> AgentInfo:
+        """Keep the champion of a file or a pasted line."""
+        agent = decode(data, name).champion
+        require_lab_size(agent.world.board)
+        agent.require_fit(agent.world.board)
+        encoded = encode_agent(replace(agent, origin=agent.origin | {"loaded_as": name}))
+        stem = hashlib.sha256(encoded).hexdigest()[:12]
+        if len(list(self._uploads.glob("*.safetensors"))) >= MAX_UPLOADS:
+            raise InputError(f"The lab keeps at most {MAX_UPLOADS} loaded agents. Delete some from {self._uploads}")
+        write_bytes(self._inside(self._uploads / f"{stem}.safetensors"), encoded)
+        return describe(f"file:{stem}", agent)
+
+
+def describe(id_: str, agent: Agent) -> AgentInfo:
+    return AgentInfo(
+        id=id_,
+        name=agent.name,
+        group="run" if id_.startswith("run:") else "file" if id_.startswith("file:") else "built-in",
+        assist=agent.assist,
+        board=agent.world.board.name if agent.sense else None,
+        about=agent.summary or f"Senses '{agent.sense}'.",
+    )

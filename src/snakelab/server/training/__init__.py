@@ -1,0 +1,1 @@
+"""Starting runs from the browser, and showing them."""

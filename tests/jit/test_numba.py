@@ -1,0 +1,103 @@
+"""Each use of Numba's private parts. After an upgrade of Numba, a failure here names the file of `jit` to mend."""
+
+from typing import NamedTuple
+
+import numpy as np
+import pytest
+from numba.extending import overload
+
+import snakelab
+from snakelab.jit import compiled, entry_point, is_compiling, kernel, lanes
+from snakelab.jit.foreign import Callee, call_address, checked, flat_numbers
+from snakelab.jit.intrinsics import atomic_add, atomic_load, leading_zeros, trailing_zeros
+
+
+@compiled
+class Tagged(NamedTuple):
+    best: int
+    snake: int
+    tail: np.ndarray
+
+    def run(self, more=1):
+        return self.best + self.snake + self.tail[0] + more
+
+    @property
+    def twice(self):
+        return 2 * self.best
+
+
+@compiled
+class Other(NamedTuple):
+    twice: int
+
+    def best(self, a, b):
+        return self.twice * a * b
+
+
+def test_members_belong_to_their_own_class():
+    """Every field here is a member of another class, and `run` takes other parameters than the search's."""
+    both = kernel(lambda one, other: (one.run(), one.run(10), one.twice, other.twice, other.best(2, b=3)))
+    assert both(Tagged(1, 2, np.array([3])), Other(7)) == (7, 16, 2, 7, 42), "jit/members.py"
+    assert snakelab.evaluate("greedy", games=2).mean_score > 50
+
+
+def test_indices_are_unsigned():
+    """An index of -1 reads the item before the view, where Numba alone would count from the end."""
+    assert kernel(lambda array, index: array[index])(np.arange(5)[2:], -1) == 1, "jit/indexing.py"
+
+
+def test_kernels_count_no_references():
+    with pytest.raises(Exception, match="NRT"):
+        kernel(lambda: np.zeros(3)[0])()
+
+
+def test_an_entry_point_is_the_compiled_function():
+    assert entry_point(kernel(lambda array: array[1]), np.zeros(2))(np.array([3.0, 4.0])) == 4, "jit/__init__.py"
+
+
+@pytest.mark.parametrize(("zero", "count"), [(lanes.narrow, lanes.NARROW), (lanes.wide, lanes.WIDE)])
+def test_lanes(zero, count):
+    @kernel
+    def work(values, out):
+        row = lanes.load(zero(), values, 1)
+        total = lanes.multiply_add(row, lanes.spread(row, values, 0), lanes.constant(row, 0.5))
+        lanes.store(lanes.where_above(row, zero(), total / row, row * row + row), out, 2)
+        return lanes.width(row)
+
+    values, out = np.linspace(-3, 4, count + 1, dtype=np.float32) + np.float32(0.01), np.zeros(count + 3, np.float32)
+    assert work(values, out) == count, "jit/lanes.py"
+    row = values[1:]
+    expected = np.where(row > 0, (row * values[0] + 0.5) / row, row * row + row)
+    np.testing.assert_allclose(out, [0, 0, *expected, 0], rtol=1e-5, err_msg="jit/lanes.py")
+
+
+def test_atomics_and_bit_scans():
+    work = kernel(
+        lambda counter: (
+            atomic_add(counter, 3),
+            atomic_load(counter),
+            leading_zeros(counter[0]),
+            trailing_zeros(counter[0]),
+        )
+    )
+    assert work(np.array([5])) == (5, 8, 60, 3), "jit/intrinsics.py"
+
+
+def test_a_call_by_address_returns_and_raises():
+    inner = checked(lambda values, index: flat_numbers((values[index], True, 0.5))[0])
+    callee = Callee(lambda values, index: int(inner(values, index)), (np.arange(3), 0), "", ())
+    call = kernel(lambda address, values, index: call_address(address, (values, index)))
+    assert call(callee.address, np.arange(3), 2) == 2, "jit/foreign.py"
+    with pytest.raises(IndexError):
+        call(callee.address, np.arange(3), 3)
+
+
+def test_a_compile_is_noticed():
+    seen = []
+
+    def spy():
+        pass
+
+    overload(spy)(lambda: seen.append(is_compiling()) or (lambda: None))
+    kernel(lambda: spy())()
+    assert (seen[:1], is_compiling()) == ([True], False), "jit/__init__.py"
