@@ -15,4 +15,6 @@ if __name__ == "__main__":
     if not run.ledger.finished or recipe_of(agent).budget.limits.keys() != {"steps"}:
         sys.exit("The run must be finished, on a budget in steps.")
     agent.origin["training_seconds"] = round(run.seconds, 1)
-    snakelab.save_agent(agent, Path(snakelab.__file__).parent / "agents" / "shipped" / f"{name}.safetensors")
+    snakelab.save_agent(
+        agent, Path(snakelab.__file__).parent / "agents" / "shipped" / f"{name}.safetensors", force=True
+    )

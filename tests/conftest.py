@@ -31,7 +31,12 @@ ROOT = Path(__file__).parents[1]
 @pytest.fixture(autouse=True)
 def _clean_slate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
-    with mock.patch.dict(RECIPE_KINDS), mock.patch.dict(built_in_senses()), mock.patch.dict(usercode._registry):
+    with (
+        mock.patch.dict(RECIPE_KINDS),
+        mock.patch.dict(built_in_senses()),
+        mock.patch.dict(usercode._registry),
+        mock.patch.dict(usercode._clashes),
+    ):
         yield
 
 

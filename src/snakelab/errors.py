@@ -4,6 +4,7 @@ from collections.abc import Collection, Iterable, Iterator
 from contextlib import contextmanager
 from difflib import get_close_matches
 from numbers import Integral
+from typing import Any
 
 
 class InputError(ValueError):
@@ -18,9 +19,13 @@ class DivergenceError(InputError):
     """A run's settings have driven its weights past all numbers."""
 
 
+class UnnamedSenseError(InputError):
+    """A model doesn't say what it sees, and its owner hasn't either."""
+
+
 def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> InputError:
     """The error for a name that isn't one of `known`, offering the nearest that is."""
-    names = sorted(known)
+    names, name = sorted(known), str(name)
     nearest = get_close_matches(name.lower(), names, n=1)
     hint = f"Did you mean '{nearest[0]}'?" if nearest else f"Choose from: {', '.join(names)}."
     return InputError(f"Unknown {kind} {name[:80]!r}. {hint} {advice}".rstrip())
@@ -28,7 +33,7 @@ def unknown(kind: str, name: str, known: Iterable[str], advice: str = "") -> Inp
 
 def require_known(kind: str, names: Iterable[str], known: Collection[str]) -> None:
     for name in names:
-        if name not in known:
+        if not isinstance(name, str) or name not in known:
             raise unknown(kind, name, known)
 
 
@@ -38,6 +43,12 @@ def require_range(name: str, value: float, low: float, high: float) -> None:
         raise InputError(f"{name} must be a whole number, not {value!r}.")
     if not low <= value <= high:
         raise InputError(f"{name} must be from {low:,} to {high:,}, not {value:,}.")
+
+
+def require_kind(value: object, kind: Any, what: str) -> None:
+    """For an argument from Python. `what` is a sentence that says what it should be."""
+    if not isinstance(value, kind):
+        raise InputError(f"{what}, not {type(value).__name__} {value!r:.60}.")
 
 
 @contextmanager
@@ -56,4 +67,4 @@ def blaming(source: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise InputError(f"{source}: {error}") from error
+        raise type(error)(f"{source}: {error}") from error

@@ -4,22 +4,39 @@ import json
 import os
 import re
 import shlex
-import subprocess
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, nullcontext, suppress
+from functools import partial
 from itertools import count
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any, BinaryIO, TypeVar, cast
 
 from filelock import FileLock, Timeout
 
-from snakelab.errors import InputError
+from snakelab.errors import InputError, require_kind
 
 PathLike = str | os.PathLike[str]
 
 MAX_FILE_BYTES = 256 * 2**20
 LOCK = ".lock"
+Result = TypeVar("Result")
+_PATIENCE_SECONDS = 5
+
+
+def as_path(value: Any) -> Path:
+    require_kind(value, str | os.PathLike, "This must be the name of a file or folder")
+    return Path(value)
+
+
+def patiently(action: Callable[..., Result], *arguments: Any) -> Result:
+    """Windows refuses to replace or delete a file while another process, such as the lab, is reading it."""
+    deadline = time.monotonic() + _PATIENCE_SECONDS
+    while time.monotonic() < deadline:
+        with suppress(PermissionError):
+            return action(*arguments)
+        time.sleep(0.01)
+    return action(*arguments)
 
 
 def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
@@ -27,8 +44,10 @@ def read_bytes(path: Path, limit: int = MAX_FILE_BYTES) -> bytes:
         size = path.stat().st_size
         if size > limit:
             raise InputError(f"{path} is larger than the limit of {limit // 2**20} MB.")
-        with path.open("rb") as file:
-            return file.read(size or limit)  # A pipe has no size.
+        # On Windows, a file can't be opened in the instant that it is being replaced.
+        opening = partial(path.open, "rb")
+        with patiently(opening) if os.name == "nt" and path.is_file() else opening() as file:
+            return cast(bytes, file.read(size or limit))  # A pipe has no size.
     except OSError as error:
         raise InputError(f"Can't read {path}: {error.strerror}.") from error
 
@@ -51,9 +70,12 @@ def parse_json(text: str, source: object) -> Any:
         raise InputError(f"{source} is cut off or is not JSON: {error}.") from error
 
 
-def require_new(path: Path) -> None:
-    if path.exists():
-        raise InputError(f"{path} already exists. Choose another name, or delete it first.")
+def output_path(given: Any, force: bool) -> Path:
+    """The one rule for a file that a user asks for: it replaces another only with `force`."""
+    path = as_path(given)
+    if os.path.lexists(path) and not force:
+        raise InputError(f"{path} already exists. Choose another name, or add --force to replace it.")
+    return path
 
 
 def numbered(path: Path) -> Iterator[Path]:
@@ -62,9 +84,13 @@ def numbered(path: Path) -> Iterator[Path]:
     yield from (path.with_stem(f"{path.stem}-{number}") for number in count(2))
 
 
-def quoted(path: Path) -> str:
-    """A path as it is typed in this system's shell."""
-    return subprocess.list2cmdline([path]) if os.name == "nt" else shlex.quote(str(path))
+def quoted(path: PathLike) -> str:
+    """A path as it is typed in this system's shell, such that no command takes it for an option."""
+    text = os.fspath(path)
+    text = f"./{text}" if text.startswith("-") else text
+    if os.name == "nt":
+        return text if re.fullmatch(r"[\w./:\\-]+", text) else f'"{text}"'
+    return shlex.quote(text)
 
 
 @contextmanager
@@ -95,7 +121,7 @@ def replacing(path: Path, *, durable: bool = True) -> Iterator[BinaryIO]:
                 if durable:
                     file.flush()
                     os.fsync(file.fileno())
-            draft.replace(path)
+            patiently(draft.replace, path)
             if durable:
                 _sync(path.parent)
         finally:

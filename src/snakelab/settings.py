@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_kind, unknown
 
 
 class Settings(BaseModel):
@@ -78,7 +78,24 @@ def _sides(assignment: str, form: str) -> tuple[str, str]:
 
 def parse_assignments(assignments: Iterable[str]) -> dict[str, Any]:
     """Read `KEY=VALUE` texts."""
-    return {key: _value(text) for key, text in (_sides(each, "--set takes KEY=VALUE") for each in assignments)}
+    values: dict[str, Any] = {}
+    for key, text in (_sides(each, "--set takes KEY=VALUE") for each in assignments):
+        if key in values and values[key] != _value(text):
+            raise InputError(f"--set gives {key[:80]} two values. Give one, or try both with: snakelab sweep --grid")
+        values[key] = _value(text)
+    return values
+
+
+def checked_changes(changes: Any) -> dict[str, Any]:
+    """The option `set`, as Python users give it."""
+    require_kind({} if changes is None else changes, Mapping, "set must be a dictionary of dotted keys")
+    return {str(key): value for key, value in (changes or {}).items()}
+
+
+def require_agreement(changes: Mapping[str, Any], key: str, option: str, value: Any) -> None:
+    """An option and a dotted key can say the same thing, and neither may silently win."""
+    if value is not None and key in changes and changes[key] != value:
+        raise InputError(f"{option} and the setting {key} disagree. Give one of them.")
 
 
 def parse_grid(assignments: Iterable[str]) -> dict[str, list[Any]]:

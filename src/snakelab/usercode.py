@@ -5,13 +5,13 @@ import traceback
 from collections.abc import Callable, Collection, Iterable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from pathlib import Path
 from typing import Any
 
-from snakelab.errors import InputError, unknown
-from snakelab.files import PathLike
+from snakelab.errors import InputError, require_kind, unknown
+from snakelab.files import PathLike, as_path
 
-_registry: dict[tuple[str, str], "UsersFunction"] = {}
+_registry: dict[tuple[str, str, str], "UsersFunction"] = {}  # by kind, name and file, the latest last
+_clashes: dict[tuple[str, str], list[str]] = {}  # the files that were loaded together and define one name
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,6 +27,10 @@ class UsersFunction:
     def built(self) -> Any:
         return self.build(self) if self.build else self.function
 
+    @property
+    def file(self) -> str:
+        return getattr(getattr(self.function, "__code__", None), "co_filename", "")
+
     def __str__(self) -> str:
         return f"The {self.kind} '{self.name}'"
 
@@ -34,8 +38,13 @@ class UsersFunction:
         pass
 
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
-        if isinstance(error, Exception) and not isinstance(error, InputError):
-            raise InputError(f"{self} raised {type(error).__name__}: {error}") from error
+        if isinstance(error, Exception | SystemExit) and not isinstance(error, InputError):
+            raise InputError(f"{self} raised {type(error).__name__}{_place(error, self.file)}: {error}") from error
+
+
+def _place(error: BaseException, file: str) -> str:
+    lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    return f" at line {lines[-1]}" if lines else ""
 
 
 def marker(
@@ -44,22 +53,40 @@ def marker(
     """What a decorator like `@sense` returns, whether it is used bare or with arguments."""
 
     def mark(function: Callable[..., Any]) -> Callable[..., Any]:
-        found = UsersFunction(kind, name or function.__name__, function, build)
+        require_kind(function, Callable, f"A {kind} is a function")
+        found = UsersFunction(
+            kind, str(name or getattr(function, "__name__", type(function).__name__)), function, build
+        )
         if found.name in built_in:
             raise InputError(f"There is a built-in {kind} called '{found.name}'. Give yours another name.")
-        _ = found.built  # Any mistake is reported here, at the function's definition.
         register([found])
         return function
 
-    return mark(function) if function else mark
+    return mark if function is None else mark(function)
 
 
 def register(functions: Iterable[UsersFunction]) -> None:
-    _registry.update({(each.kind, each.name): each for each in functions})
+    """A function replaces one of the same name from the same file. Another file's stays, for agents that need it."""
+    for each in functions:
+        _ = each.built  # Now, so that it meets the functions defined before it, and a mistake shows at once.
+        _registry.pop((each.kind, each.name, each.file), None)
+        _registry[each.kind, each.name, each.file] = each
+        _clashes.pop((each.kind, each.name), None)
 
 
 def users_functions(kind: str) -> dict[str, UsersFunction]:
-    return {name: each for (its_kind, name), each in _registry.items() if its_kind == kind}
+    """The latest of each name."""
+    return {each.name: each for each in _registry.values() if each.kind == kind}
+
+
+def definitions(kind: str, name: str) -> list[UsersFunction]:
+    """The latest first."""
+    return [each for each in reversed(_registry.values()) if (each.kind, each.name) == (kind, name)]
+
+
+def require_one_definition(kind: str, name: str) -> None:
+    if files := _clashes.get((kind, name)):
+        raise InputError(f"{' and '.join(files)} each define the {kind} '{name}'. Load only the one that is meant.")
 
 
 def for_another_process() -> list[UsersFunction]:
@@ -71,15 +98,22 @@ def unknown_function(kind: str, name: str, known: Iterable[str]) -> InputError:
     return unknown(kind, name, known, "If it is your own, pass the file that defines it with --code.")
 
 
-def load_code(path: PathLike) -> None:
-    """Run a Python file, so that recipes and agents can name the senses and fitnesses that it marks."""
-    file = Path(path)
-    if not file.is_file():
-        raise InputError(f"Can't read {file}: there is no such file.")
-    try:
-        runpy.run_path(str(file), run_name=f"users_{file.stem}")
-    except Exception as error:
-        frames = [frame for frame in traceback.extract_tb(error.__traceback__) if frame.filename == str(file)]
-        place = f"{file}, line {frames[-1].lineno}" if frames else file
-        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
-        raise InputError(f"{place}: {kind}{error}") from error
+def load_code(*paths: PathLike) -> None:
+    """Run Python files, so that recipes and agents can name the senses and fitnesses that they mark."""
+    before = set(_registry.values())
+    for file in {as_path(path).resolve(): as_path(path) for path in paths}.values():
+        if not file.is_file():
+            raise InputError(f"Can't read {file}: there is no such file.")
+        try:
+            runpy.run_path(str(file.resolve()), run_name=f"users_{file.stem}")
+        except (Exception, SystemExit) as error:
+            kind, place = (
+                "" if isinstance(error, InputError) else f"{type(error).__name__}: ",
+                _place(error, str(file.resolve())),
+            )
+            raise InputError(f"{file}{place.replace(' at', ',')}: {kind}{error}") from error
+    files: dict[tuple[str, str], list[str]] = {}
+    for each in _registry.values():
+        if each not in before:
+            files.setdefault((each.kind, each.name), []).append(each.file)
+    _clashes.update({key: names for key, names in files.items() if len(names) > 1})

@@ -16,12 +16,24 @@ def _agent_2(data: Stored) -> Stored:
     return data | {"decider": "table"}
 
 
+def _checkpoint_2(data: Stored) -> Stored:
+    """Version 1 kept only a few of the settings that its run began with."""
+    facts = data.get("facts")
+    if not isinstance(facts, dict) or not isinstance(basis := facts.get("basis"), dict):
+        return data  # A live snapshot has none.
+    names = {"validation_games": "validation.games", "validation_steps": "validation.max_steps"}
+    settings = {names.get(key, key): value for key, value in basis.items() if not isinstance(value, dict)}
+    settings |= {f"{group}.{key}": value for group in ("board", "rules") for key, value in basis[group].items()}
+    rest = {key: value for key, value in facts.items() if key != "basis"}
+    return data | {"facts": rest | {"settings": {"validation.max_steps": 0, "board.start": None} | settings}}
+
+
 _MIGRATIONS: dict[str, list[Callable[[Stored], Stored]]] = {
     "agent": [_agent_2],
-    "checkpoint": [],
+    "checkpoint": [_checkpoint_2],
     "recipe": [],
     "record": [],
-    "sweep": [],
+    "sweep": [dict],  # Version 2 adds fingerprints, which may be missing.
 }
 """For each kind: the migration from version 1 to 2, from 2 to 3, and so on."""
 

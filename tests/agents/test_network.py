@@ -45,7 +45,7 @@ def test_the_forward_pass_and_the_file(hidden, gene_order, per_move, seed):
     sense, inputs, outputs = ("neighbours", 4, 1) if per_move else ("rays", 30, 4)
     layout = Layout(inputs=inputs, layers=(*hidden, Layer(units=outputs)), gene_order=gene_order, per_move=per_move)
     genes = np.random.default_rng(seed).normal(0, 0.5, layout.genes)
-    snakelab.save_agent(Agent("a", Network(layout, genes), sense), "a.safetensors")
+    snakelab.save_agent(Agent("a", Network(layout, genes), sense), "a.safetensors", force=True)
     agent = snakelab.load("a.safetensors")
 
     assert np.array_equal(agent.decider.genes, genes)

@@ -135,7 +135,8 @@ def test_a_game_does_not_depend_on_those_before_it():
         ({"set": {"board.obstacles": [14, 15]}}, "obstacles"),
         ({"max_steps": 10_000}, "step limit"),
         ({"rules": "rays"}, "other than standard"),
-        ({"set": {"rules.starve_per_cell": 2}}, "other than standard"),
+        ({"set": {"rules.starve_per_cell": 2}}, "starve_per_cell=2"),
+        ({"set": {"rules.start_length": 3}}, "start length of 3"),
         ({"board": "5x7", "rules": "strict"}, "all odd"),
     ],
 )

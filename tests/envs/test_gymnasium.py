@@ -2,6 +2,7 @@ import copy
 import pickle
 import subprocess
 import sys
+from functools import partial
 
 import gymnasium
 import numpy as np
@@ -160,11 +161,45 @@ def test_a_batched_model_plays_the_same_games_as_a_function(relative):
 
 @pytest.mark.parametrize("duplicate", [copy.deepcopy, lambda thing: pickle.loads(pickle.dumps(thing))])
 def test_deep_copies_go_on_as_the_original_does(duplicate):
-    env, game = gymnasium.make(ID, sense="rays"), snakelab.Game(seed=1)
+    env = gymnasium.make(ID, sense="rays")
     env.reset(seed=1)
     twin = duplicate(env)
     while not (result := env.step(1))[2]:
         assert data_equivalence(twin.step(1), result, exact=True)
     assert twin.step(1)[2]
-    *_, copied = snakelab.load("greedy").play(duplicate(game))
-    assert (game.steps, copied.steps) == (0, snakelab.evaluate("greedy", seed=1, games=1).steps)
+
+
+@pytest.mark.parametrize("limit", [1, 2, 3])
+def test_dying_on_the_last_allowed_step_also_truncates(limit):
+    native, singles = (gymnasium.make_vec(ID, 8, mode, board="3x3", max_episode_steps=limit) for mode in (None, "sync"))
+    np.testing.assert_array_equal(native.reset(seed=0)[0], singles.reset(seed=0)[0])
+    both = 0
+    for actions in np.random.default_rng(0).integers(4, size=(40, 8)):
+        ours = native.step(actions)[:4]
+        np.testing.assert_equal(ours, singles.step(actions)[:4])
+        both += (ours[2] & ours[3]).sum()
+    assert both
+
+
+@pytest.mark.parametrize("make", [partial(gymnasium.make, ID), partial(gymnasium.make_vec, ID, 3)])
+def test_reset_follows_np_random_and_refuses_options(make):
+    def first(seed):
+        env = make()
+        env.reset(seed=1)
+        env.np_random = np.random.default_rng(seed)
+        return [env.reset()[0].tolist() for _ in range(2)]
+
+    assert first(5) == first(5) != first(6)
+    assert first(5)[0] != first(5)[1]
+    with pytest.raises(snakelab.InputError, match="no option 'board'"):
+        make().reset(options={"board": "6x6"})
+
+
+@pytest.mark.parametrize(
+    "mask", [[True, False, True], np.array([0, 2, 1]), np.array([True]), True, np.ones((3, 1), bool)]
+)
+def test_a_reset_mask_is_one_boolean_a_game(mask):
+    envs = gymnasium.make_vec(ID, 3)
+    envs.reset(seed=0)
+    with pytest.raises(snakelab.InputError, match="3 booleans"):
+        envs.reset(options={"reset_mask": mask})

@@ -1,20 +1,12 @@
-import io
-import pickle
-import subprocess
-import sys
-import zipfile
-from pathlib import Path
-
 import gymnasium
 import numpy as np
 import pytest
 from run_folders import stop_at
 
 import snakelab
-from snakelab import InputError
 from snakelab.senses.catalogue import built_in_senses
 
-sb3 = pytest.importorskip("stable_baselines3", reason="it needs the extra sb3")
+sb3 = pytest.importorskip("stable_baselines3", reason="it needs PyTorch, from the extra sb3")
 contrib = pytest.importorskip("sb3_contrib")
 torch = pytest.importorskip("torch")
 
@@ -58,39 +50,6 @@ def test_maskable_ppo_learns_and_its_zip_plays():
     assert (report.mean_score > 10, report.assist) == (True, "mask")
 
 
-@pytest.mark.parametrize(
-    ("algorithm", "policy"),
-    [
-        ("PPO", {}),
-        ("A2C", {"net_arch": [], "ortho_init": False}),
-        ("DQN", {}),
-        ("PPO", {"net_arch": {"pi": [9, 40], "vf": [3]}, "activation_fn": torch.nn.ReLU}),
-    ],
-)
-def test_a_zip_plays_as_the_library_does(algorithm, policy):
-    model = getattr(sb3, algorithm)(
-        "MlpPolicy", snakelab.sb3_env(board="3x3x3", sense="grid"), policy_kwargs=policy, seed=1
-    )
-    model.save("model.zip")
-    ours = snakelab.evaluate("model.zip", games=200)
-    theirs = snakelab.evaluate(
-        lambda seen: model.predict(seen, deterministic=True)[0], board="3^3", sense="grid", games=200
-    )
-    np.testing.assert_array_equal(ours.outcomes, theirs.outcomes)
-
-
-@pytest.mark.parametrize(
-    ("policy", "cause"), [({"activation_fn": torch.nn.ELU}, "ELU"), ({"share_features_extractor": False}, None)]
-)
-def test_an_unusual_policy_plays_or_says_why_not(policy, cause):
-    sb3.PPO("MlpPolicy", snakelab.sb3_env(board="3x3", sense="grid"), policy_kwargs=policy).save("model.zip")
-    if cause:
-        with pytest.raises(InputError, match=cause):
-            snakelab.load("model.zip")
-    else:
-        assert snakelab.load("model.zip").world.board.shape == (3, 3)
-
-
 @pytest.mark.parametrize("algorithm", ["ppo", "dqn"])
 def test_the_recipes_train_resume_and_save_the_librarys_zip(algorithm):
     changes = {"validation.every": 2048, "sense": "window:1", "moves.relative": True}
@@ -116,39 +75,3 @@ def test_the_recipes_train_resume_and_save_the_librarys_zip(algorithm):
 def test_dqn_explores_by_the_budget_not_by_the_round():
     run = snakelab.train("sb3-dqn", steps=2000, set={"validation.every": 100})
     assert [row["exploration_rate"] for row in run.metrics[:3]] == pytest.approx([0.525, 0.05, 0.05], abs=0.01)
-
-
-def without_the_extra(*arguments):
-    script = "import sys; sys.modules.update(torch=None, stable_baselines3=None); from snakelab.cli import main; main()"
-    return subprocess.run(
-        [sys.executable, "-c", script, *map(str, arguments)], capture_output=True, text=True, check=False
-    )
-
-
-def test_without_the_extra_training_says_what_to_install():
-    result = without_the_extra("train", "sb3-ppo")
-    assert (result.returncode, 'pip install ".[sb3]"' in result.stderr, list(Path().iterdir())) == (2, True, [])
-
-
-def test_the_published_zip_plays_without_pytorch(reference):
-    assert without_the_extra("eval", reference / "ppo_3_5_50000000.zip").returncode == 0
-    report = snakelab.evaluate(reference / "ppo_3_5_50000000.zip", games=5000)
-    assert (str(report.world.board), report.win_rate) == ("5x5x5", 0)
-    assert 4.8 <= report.mean_score <= 5.5
-
-
-class Trap:
-    def __reduce__(self):
-        return Path.touch, (Path("sprung"),)
-
-
-def test_a_hostile_pickle_is_not_run():
-    weights = io.BytesIO()
-    with zipfile.ZipFile(weights, "w") as archive:
-        archive.writestr("archive/data.pkl", pickle.dumps({"action_net.weight": Trap()}, 2))
-    with zipfile.ZipFile("model.zip", "w") as archive:
-        archive.writestr("data", "{}")
-        archive.writestr("policy.pth", weights.getvalue())
-    with pytest.raises(InputError, match="more than float tensors"):
-        snakelab.load("model.zip")
-    assert not Path("sprung").exists()

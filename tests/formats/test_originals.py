@@ -125,3 +125,11 @@ def test_damaged_files_open_or_get_a_message(samples, which, place, patch):
     data[place : place + len(patch)] = patch
     with suppress(InputError):
         assert np.isfinite(decode(bytes(data), "file").genes).all()
+
+
+def test_an_exported_history_ends_on_the_champion():
+    run = snakelab.train("move-scorer", generations=20, set={"keep": 8})
+    assert run.metrics[-1]["validation_score"] < run.metrics[-1]["champion_score"]
+    assert (
+        snakelab.load(snakelab.export(run, format="best")).decider.genes.tolist() == run.champion.decider.genes.tolist()
+    )

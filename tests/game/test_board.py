@@ -2,6 +2,7 @@ from pathlib import Path
 
 import pytest
 
+import snakelab
 from snakelab import Game, InputError
 
 
@@ -42,6 +43,34 @@ def test_a_map_as_people_save_it(text):
 
 
 @pytest.mark.parametrize(
+    ("text", "shape", "obstacles", "start"),
+    [
+        ("####\n#  #\n# ##\n####", (4, 4), 13, None),
+        ("  ####  \r\n  #S #\r\n  # ##\r\n  ####\r\n", (4, 4), 13, (1, 1)),
+        ("#   \n\n  #\n", (3, 4), 2, None),
+        ("#. .\n  s#\n....", (3, 4), 2, (1, 2)),
+        (". . #\n. S .", (2, 3), 1, (1, 1)),
+    ],
+)
+def test_a_map_as_people_draw_it(text, shape, obstacles, start):
+    Path("map.txt").write_bytes(text.encode())
+    games = [Game(map="map.txt", seed=seed) for seed in range(20)]
+    assert (games[0].board.shape, len(games[0].board.obstacles)) == (shape, obstacles)
+    heads = {game.head for game in games}
+    assert heads == {start} if start else len(heads) > 1
+
+
+def test_a_start_stays_with_its_board_and_no_other():
+    Path("map.txt").write_text("....\n.S..\n....")
+    run = snakelab.resume(snakelab.train("q-table", map="map.txt", episodes=5), episodes=10)
+    snakelab.evaluate(run, games=1, record="game.jsonl")
+    assert (
+        snakelab.read_record("game.jsonl").body,
+        snakelab.evaluate(run, board="5x5", games=1).world.board.start,
+    ) == ([5], None)
+
+
+@pytest.mark.parametrize(
     ("text", "cause"),
     [
         (".#.\n.#.", "disconnected"),
@@ -49,6 +78,7 @@ def test_a_map_as_people_save_it(text):
         ("...\n..", "line 2"),
         ("..\n.x", "'x'"),
         ("", "empty"),
+        ("S.\n.S", "2 starts"),
     ],
 )
 def test_bad_maps(text, cause):

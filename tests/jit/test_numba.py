@@ -1,5 +1,8 @@
 """Each use of Numba's private parts. After an upgrade of Numba, a failure here names the file of `jit` to mend."""
 
+import os
+import subprocess
+import sys
 from typing import NamedTuple
 
 import numpy as np
@@ -101,3 +104,34 @@ def test_a_compile_is_noticed():
     overload(spy)(lambda: seen.append(is_compiling()) or (lambda: None))
     kernel(lambda: spy())()
     assert (seen[:1], is_compiling()) == ([True], False), "jit/__init__.py"
+
+
+def test_an_endless_loop_is_ended():
+    def endless(turns):
+        while turns != -1:
+            turns = (turns + 1) % 7
+        return turns
+
+    watched = checked(endless)
+    callee = Callee(lambda turns: watched(turns), (0,), "", ())
+    with pytest.raises(TimeoutError, match="may never end"):
+        kernel(lambda address: call_address(address, (np.int64(0),)))(callee.address)
+
+
+def test_the_cache_serves_a_file_only_for_its_own_signature(tmp_path):
+    """Crossed files are what two writers of Numba's own cache can leave."""
+    script = (
+        "import snakelab; g = snakelab.Game(seed=0); print([float(g.observe(s).sum()) for s in ('grid', 'planes')])"
+    )
+
+    def run():
+        variables = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+        done = subprocess.run([sys.executable, "-c", script], capture_output=True, text=True, env=variables, check=True)
+        return done.stdout.strip(), "Compiling" in done.stderr
+
+    assert [run(), run()] == [("[0.0, 5.0]", True), ("[0.0, 5.0]", False)], "jit/disk_cache.py"
+    files = sorted(tmp_path.glob("cache/**/*.nbc"))
+    contents = [file.read_bytes() for file in files]
+    for file, data in zip(files, contents[1:] + contents[:1], strict=True):
+        file.write_bytes(data)
+    assert [run(), run()] == [("[0.0, 5.0]", True), ("[0.0, 5.0]", False)], "jit/disk_cache.py"

@@ -53,3 +53,13 @@ def test_a_stored_sweep_opens_and_goes_on():
     before = sweep.results
     min(sweep.path.glob("verdicts/*seed*")).unlink()
     assert snakelab.resume_sweep(sweep).results == before
+
+
+@pytest.mark.parametrize("folder", ["format-1", "format-2"])
+def test_a_run_with_a_users_sense_plays_and_goes_on_as_it_did(folder, root):
+    """Format 1 has no fingerprint. That of format 2 must be reproduced by every later release."""
+    snakelab.load_code(root / "docs/examples/mine.py")
+    run = snakelab.open_run(shutil.copytree(STORED.parent / folder / "own-sense", "run"))
+    report = snakelab.evaluate(run, games=50)
+    last = snakelab.resume(run, generations=4).metrics[-1]
+    assert [report.scores.sum(), report.steps, last["steps"], last["champion_score"]] == EXPECTED["own-sense"]

@@ -63,4 +63,4 @@ def test_own_code_goes_through_train_resume_and_eval(root, installed):
     assert (refused.returncode, "--code" in refused.stderr) == (2, True)
 
     Path("mine.py").write_text(code.replace("np.sign(", "0 * np.sign("))
-    assert json.loads(snakelab("eval run --code mine.py").stdout)["mean_score"] < 2
+    assert json.loads(snakelab("eval run --code mine.py --sense lookout").stdout)["mean_score"] < 2

@@ -54,7 +54,7 @@ def trainer(request):
 
 
 def test_the_jax_forward_pass_equals_the_compiled_one(trainer):
-    from snakelab.training.ppo.update import forward
+    from snakelab.training.gradients import forward
 
     rollout = trainer._rollout
     outputs = forward(trainer._layout, trainer._parameters, rollout.observations)

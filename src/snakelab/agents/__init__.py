@@ -1,9 +1,9 @@
 """Agents: a sense plus a decider. Other folders use these names. A module that defines `AGENT` adds one."""
 
 from snakelab.agents.agent import Agent
-from snakelab.agents.catalogue import built_in_agent, built_in_names
+from snakelab.agents.catalogue import BUILT_IN_PREFIX, agent_name, built_in_agent, built_in_name, built_in_names
 from snakelab.agents.file import decode_agent, encode_agent, save_agent
-from snakelab.agents.function import Model, function_agent
+from snakelab.agents.function import Model, function_agent, takes_game
 from snakelab.agents.moves import Moves, checked_choices
 from snakelab.agents.network import MAX_GENES, ActivationName, GeneOrder, Layer, Layout, Network
 from snakelab.agents.player import Blind, Parameters, Player

@@ -1,5 +1,6 @@
 """An agent is a sense plus a decider, and remembers the world that it was made for."""
 
+import time
 from collections.abc import Iterator
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
@@ -9,14 +10,17 @@ import numpy as np
 
 from snakelab.agents.controller import NO_MOVES, CompiledController, PythonController, Thought
 from snakelab.agents.decider import Decider, Plan, Task
+from snakelab.agents.fingerprint import Fingerprint, fingerprint_of, sense_with
 from snakelab.agents.moves import Moves
 from snakelab.agents.player import PADDING, Blind, Parameters, Player
-from snakelab.errors import blaming
+from snakelab.errors import InputError, blaming, require_kind, require_range
 from snakelab.game import Board, World
 from snakelab.jit import scratch
 from snakelab.play.game import Game
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.sense import Assist, Fitted, Sense
+
+_FIRST_STRIDE, _CALL_SECONDS = 256, 0.05
 
 
 @dataclass(frozen=True, eq=False)
@@ -29,6 +33,7 @@ class Agent:
     label: Assist | None = None  # its assist label, where that doesn't follow from its sense and moves
     summary: str = ""
     origin: dict[str, Any] = field(default_factory=dict)  # how it was made
+    fingerprint: Fingerprint | None = None  # of a user's sense, as it was in training
 
     @property
     def assist(self) -> Assist:
@@ -38,7 +43,15 @@ class Agent:
 
     def find_sense(self) -> Sense | None:
         with blaming(self.name):
+            if self.sense and self.fingerprint:
+                on_purpose = f"to play with the new one on purpose, give --sense {self.sense}"
+                return sense_with(self.sense, self.fingerprint, f"Put the old one back; or {on_purpose}")
             return find_sense(self.sense, self.moves.relative) if self.sense else None
+
+    def with_fingerprint(self) -> "Agent":
+        """Bound to what its sense returns now, if that is a user's."""
+        sense = None if self.fingerprint else self.find_sense()
+        return replace(self, fingerprint=fingerprint_of(sense, self.world.board)) if sense and sense.users else self
 
     def with_genes(self, genes: np.ndarray) -> "Agent":
         return replace(self, decider=self.decider.with_genes(genes))
@@ -48,6 +61,9 @@ class Agent:
         sense, decider = self.find_sense(), self.decider
         with blaming(f"{self.name} can't play on {board}"):
             fitted, options = sense.fit(board) if sense else Fitted(Blind(), ()), self.moves.options(board)
+            own = self.world.board
+            if fitted.shape and own.size == board.size and own.shape != board.shape:
+                raise InputError(f"It sees the whole board, and learned which cell is where on {own.name}.")
             observed = sense.shape(board, fitted)[0] if sense else 0
             row_width = len(fitted.names) if sense and sense.per_move and decider.per_move else 0
             task = Task(board, sense, row_width or observed, 1 if row_width else options.shape[1])
@@ -60,16 +76,18 @@ class Agent:
 
     def require_fit(self, board: Board) -> None:
         """Refuse a board that it can't play on."""
-        if not self.decider.in_python:
+        if not self.decider.users:
             self.compile(board)
 
     def _new_controller(self, game: Game) -> CompiledController | PythonController:
         sense = self.find_sense()
-        if self.decider.in_python:
-            return PythonController(self.decider.chooser(sense, self.moves, game))
+        if self.decider.users:
+            return PythonController(self.decider.chooser(sense, self.moves, game), self.decider.users, game)
         return CompiledController(self.compile(game.board)[0], sense.blame if sense else nullcontext(), game)
 
     def _controller(self, game: Game) -> CompiledController | PythonController:
+        if type(game) is not Game:
+            require_kind(game, Game, "An agent plays a snakelab.Game")
         return game.tools.get(self) or game.tool(self, self._new_controller, self.decider.remembers)
 
     def act(self, game: Game) -> int:
@@ -78,10 +96,14 @@ class Agent:
 
     def advance(self, game: Game, count: int) -> np.ndarray:
         """Make up to `count` moves at compiled speed, and return them."""
-        if game.over or count == 0:
-            return NO_MOVES
-        moves = np.empty(count, np.uint8)
-        return moves[: self._controller(game).advance(game, moves)]
+        require_range("The number of moves", count, 0, 2**63)
+        controller, parts, stride = self._controller(game), [NO_MOVES], _FIRST_STRIDE
+        while count and not game.over:  # In short calls, since Ctrl-C waits for each.
+            moves, start = np.empty(min(count, stride), np.uint8), time.monotonic()
+            parts.append(moves[: controller.advance(game, moves)])
+            count -= len(moves)
+            stride = max(min(4 * stride, int(stride * _CALL_SECONDS / (time.monotonic() - start + 1e-6))), 1)
+        return np.concatenate(parts)
 
     def think(self, game: Game) -> Thought:
         return self._controller(game).think(game, self.decider)
@@ -92,10 +114,11 @@ class Agent:
 
     def plan(self, game: Game) -> Plan | None:
         """What it means to do from the present position, if it is an agent that plans."""
-        if game.over or self.decider.in_python:
+        scorer = self._controller(game).scorer
+        if game.over or scorer is None:
             return None
         self.act(game)
-        return self.decider.plan(self._controller(game).scorer, game)
+        return self.decider.plan(scorer, game)
 
     def scores(self, game: Game) -> np.ndarray:
         """What it makes of each action in the present position; NaN for those that it never takes there."""
@@ -103,6 +126,7 @@ class Agent:
 
     def play(self, game: Game) -> Iterator[Game]:
         """Play a game out, yielding it as it is now and after each move."""
+        self._controller(game)
         yield game
         while not game.over:
             game.step(self.act(game))

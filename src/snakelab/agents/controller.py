@@ -11,6 +11,7 @@ from snakelab.agents.player import PADDING, Player, Scorer
 from snakelab.game import Ending, Games
 from snakelab.jit import entry_point, kernel
 from snakelab.play.game import Action, Game
+from snakelab.play.shadow import Shadow
 
 NO_MOVES = np.empty(0, np.uint8)
 
@@ -67,18 +68,22 @@ class CompiledController:
 class PythonController:
     scorer = None
 
-    def __init__(self, choose: Callable[[Game], Action]) -> None:
-        self._choose = choose
+    def __init__(self, choose: Callable[[Game], Action], blame: AbstractContextManager[None], game: Game) -> None:
+        self._choose, self._blame, self._shadow = choose, blame, Shadow(game)
 
     def advance(self, game: Game, moves: np.ndarray) -> int:
-        if not len(moves):
-            return game.action_number(self._choose(game))
-        made = 0
-        while made < len(moves) and not game.over:
-            game.step(self._choose(game))
-            moves[made] = game.heading
-            made += 1
-        return made
+        choose, keep_up, shown = self._choose, self._shadow.keep_up, self._shadow.game
+        keep_up(game)
+        with self._blame:
+            for made in range(len(moves)):
+                over, moves[made] = keep_up(game, shown.action_number(choose(shown)))
+                if over:
+                    return made + 1
+            if len(moves):
+                return len(moves)
+            action = shown.action_number(choose(shown))
+        keep_up(game)
+        return action
 
     def think(self, game: Game, decider: Decider) -> Thought:
         action = self.advance(game, NO_MOVES)

@@ -12,6 +12,7 @@ from snakelab.errors import InputError
 from snakelab.game import Board, World
 from snakelab.play.game import Action, Game
 from snakelab.senses.sense import Sense
+from snakelab.usercode import UsersFunction
 
 
 class Task(NamedTuple):
@@ -42,7 +43,7 @@ class Decider:
     genes: np.ndarray = np.empty(0)  # its parameters as one vector
     per_move = False  # it scores one move at a time, from that move's row of inputs
     remembers = True  # its scorer keeps a plan from one move to the next
-    in_python = False  # it has a `chooser` instead of a scorer
+    users: UsersFunction | None = None  # the Python function that it calls, through `chooser`, if it has no scorer
 
     def build(self, task: Task) -> tuple[Scorer, Parameters]:
         """A scorer for one game, and where in it the genes go."""

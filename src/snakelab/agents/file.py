@@ -2,14 +2,14 @@
 
 import pkgutil
 from importlib import import_module
-from pathlib import Path
 from typing import Any, Literal
 
 from snakelab import agents
 from snakelab.agents.agent import Agent
+from snakelab.agents.fingerprint import Fingerprint
 from snakelab.agents.moves import Moves
-from snakelab.errors import InputError, blaming
-from snakelab.files import PathLike, write_bytes
+from snakelab.errors import InputError, blaming, require_kind
+from snakelab.files import PathLike, output_path, write_bytes
 from snakelab.game import Board, Rules, World
 from snakelab.senses.sense import Assist
 from snakelab.settings import Settings
@@ -27,13 +27,16 @@ class _Description(Settings):
     rules: Rules
     assist: Assist  # for readers of the file: snakelab works it out from the sense and the moves
     origin: dict[str, Any]
+    fingerprint: Fingerprint | None = None
 
 
 def encode_agent(agent: Agent) -> bytes:
     with blaming(agent.name):
         settings, tensors = agent.decider.store()
     kind = type(agent.decider).__module__.rpartition(".")[2]
-    own = {name: getattr(agent, name) for name in ("sense", "moves", "assist", "origin")} | vars(agent.world)
+    own = {name: getattr(agent, name) for name in ("sense", "moves", "assist", "origin", "fingerprint")} | vars(
+        agent.world
+    )
     description = _Description.model_construct(format=version_of("agent"), kind="agent", decider=kind, **own)
     return pack(description.model_dump(mode="json") | {kind: settings}, tensors)
 
@@ -50,9 +53,18 @@ def decode_agent(data: bytes, name: str) -> Agent:
         if not (listed and hasattr(module := import_module(f"{agents.__name__}.{found.decider}"), "restore")):
             raise InputError(f"Its decider is {found.decider[:60]!r}, which this snakelab doesn't have.")
         world = World(found.board, found.rules)
-        return Agent(name, module.restore(settings, tensors), found.sense, found.moves, world, origin=found.origin)
+        return Agent(
+            name,
+            module.restore(settings, tensors),
+            found.sense,
+            found.moves,
+            world,
+            origin=found.origin,
+            fingerprint=found.fingerprint,
+        )
 
 
-def save_agent(agent: Agent, path: PathLike) -> None:
-    """Write an agent file, which `load` reads back."""
-    write_bytes(Path(path), encode_agent(agent))
+def save_agent(agent: Agent, path: PathLike, *, force: bool = False) -> None:
+    """Write an agent file, which `load` reads back. It replaces another only with `force`."""
+    require_kind(agent, Agent, "Only an agent with weights can be saved, such as a run's champion")
+    write_bytes(output_path(path, force), encode_agent(agent.with_fingerprint()))

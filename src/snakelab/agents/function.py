@@ -1,43 +1,39 @@
 """Python functions as agents: a bot is given the game, and a model is given a batch of observations."""
 
+import inspect
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import Any
+from dataclasses import dataclass, field
+from typing import Any, get_args
 
 import numpy as np
 
 from snakelab.agents.agent import Agent
 from snakelab.agents.decider import Decider
 from snakelab.agents.moves import Moves, checked_choices
-from snakelab.errors import InputError
+from snakelab.errors import blaming, require_known
 from snakelab.play.game import Action, Game
-from snakelab.senses.sense import Sense
+from snakelab.senses.sense import Assist, Sense
 from snakelab.usercode import UsersFunction
 
 
 @dataclass(frozen=True, eq=False)
 class Bot(Decider):
-    users: UsersFunction
-    in_python = True
+    users: UsersFunction = field()
 
     def chooser(self, sense: Sense | None, moves: Moves, game: Game) -> Callable[[Game], Action]:
-        def choose(game: Game) -> Action:
-            steps, action = game.steps, self.users.function(game)
-            if game.steps != steps:
-                raise InputError("The function moved the game itself. To look ahead, move a game.copy().")
-            return action
-
-        return choose
+        return self.users.function
 
 
 @dataclass(frozen=True, eq=False)
 class Model(Decider):
-    users: UsersFunction
+    users: UsersFunction = field()
     flat: bool  # False keeps each observation's own shape
-    in_python = True
 
     def choose(self, observations: np.ndarray, choices: int) -> np.ndarray:
-        return checked_choices(self.users.function(observations), len(observations), choices)
+        with self.users:
+            actions = self.users.function(observations)
+        with blaming(f"{self.users} is given batches of observations, unless its parameter is called game"):
+            return checked_choices(actions, len(observations), choices)
 
     def chooser(self, sense: Sense | None, moves: Moves, game: Game) -> Callable[[Game], Action]:
         assert sense
@@ -47,8 +43,18 @@ class Model(Decider):
         ]
 
 
+def takes_game(function: Callable[..., Any]) -> bool:
+    """Whether its first parameter is called `game`, or annotated as one."""
+    try:
+        first = next(iter(inspect.signature(function).parameters.values()))
+    except (StopIteration, TypeError, ValueError):
+        return False
+    return first.name == "game" or first.annotation in (Game, "Game", "snakelab.Game")
+
+
 def function_agent(function: Callable[..., Any], sense: str | None, moves: Moves, flat: bool) -> Agent:
     """A bot is handed the whole game and may search it, which is what the label `solver` stands for."""
     users = UsersFunction("function", getattr(function, "__name__", type(function).__name__), function)
     label: Any = getattr(function, "assist", None if sense else "solver")
+    require_known("assist label", [label] * (label is not None), get_args(Assist))
     return Agent(users.name, Model(users, flat) if sense else Bot(users), sense, moves, label=label)

@@ -13,7 +13,7 @@ from snakelab.agents.decider import Decider, Diagram, Task
 from snakelab.agents.dense import BIAS_ROW, BLOCK, FIRST_WEIGHT_ROW, THRESHOLD_ROW, UNROLL, Activation, Dense, Sparsity
 from snakelab.agents.player import Parameters
 from snakelab.errors import InputError
-from snakelab.jit import scratch
+from snakelab.jit import read_only, scratch
 from snakelab.jit.lanes import NARROW, WIDE
 from snakelab.settings import Settings
 
@@ -113,6 +113,7 @@ class Network(Decider):
 
     def __post_init__(self) -> None:
         self.layout.check(self.genes)
+        object.__setattr__(self, "genes", read_only(self.genes))  # All who load a built-in agent share it.
 
     def with_genes(self, genes: np.ndarray) -> Self:
         return replace(self, genes=np.array(genes, np.float64))

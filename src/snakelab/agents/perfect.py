@@ -153,8 +153,12 @@ class PerfectSolver(Decider):
             reason = "on a board with obstacles"
         elif rules.max_steps:
             reason = "within a step limit"
-        elif rules.model_copy(update={"name": promised.name}) != promised:
+        elif rules.name not in ("standard", "strict") and rules.changes_from(promised):
             reason = "under rules other than standard and strict"
+        elif rules.start_length > 1:
+            reason = f"from a start length of {rules.start_length} (start_length), only from 1"
+        elif changes := rules.changes_from(promised):
+            reason = f"with {changes}"
         elif rules.tail_fatal and has_twin(board):
             reason = "under strict rules on a walled board whose sides are all odd"
         else:

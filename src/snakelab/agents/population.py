@@ -1,6 +1,7 @@
 """Agents that differ only in their genes, as a run or an original's file holds them."""
 
 from dataclasses import dataclass, field
+from numbers import Integral
 
 import numpy as np
 
@@ -31,7 +32,7 @@ class Population:
         return self.champion.decider.layout
 
     def member(self, rank: int) -> Agent:
-        if not 0 <= rank < len(self.genes):
+        if not isinstance(rank, Integral) or not 0 <= rank < len(self.genes):
             raise InputError(f"{self.champion.name} holds networks 0 to {len(self.genes) - 1}, not {rank}.")
         return self.champion.with_genes(self.genes[rank])
 

@@ -11,7 +11,7 @@ from snakelab.agents.network import require_finite
 from snakelab.agents.player import Parameters
 from snakelab.errors import InputError
 from snakelab.game import Position
-from snakelab.jit import compiled, inlined, scratch
+from snakelab.jit import compiled, inlined, read_only, scratch
 from snakelab.senses.sense import Sense
 
 
@@ -44,6 +44,7 @@ class Table(Decider):
         if self.rows.ndim != 2 or not self.rows.size:
             raise InputError("A table needs a row for each state and a column for each move.")
         require_finite(self.rows)
+        object.__setattr__(self, "rows", read_only(self.rows))  # All who load a built-in agent share it.
 
     @classmethod
     def empty(cls, sense: Sense | None, outputs: int) -> "Table":

@@ -1,14 +1,15 @@
 """To and from the originals' files."""
 
 import os
+from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
 
-from snakelab.agents import Population, built_in_names, save_agent
-from snakelab.api.loading import AgentLike, load, load_population
+from snakelab.agents import Population, built_in_name, save_agent
+from snakelab.api.loading import AgentLike, asked_board, is_folder, load_population
 from snakelab.errors import InputError, require_known
-from snakelab.files import PathLike, require_new, write_bytes
+from snakelab.files import PathLike, as_path, output_path, write_bytes
 from snakelab.formats.catalogue import EXPORTS
 from snakelab.game import WorldOptions
 from snakelab.runs.folder import RunFolder
@@ -20,35 +21,37 @@ def import_agent(
     *,
     rank: int = 0,
     sense: str | None = None,
+    moves: str | Sequence[str] | None = None,
+    force: bool = False,
     **options: Unpack[WorldOptions],
 ) -> Path:
     """Write one network of another project's file as a new agent file. Rank 0 is its champion.
 
-    `sense` and the options give what the file doesn't say of itself.
+    `sense`, `moves` and the options give what the file doesn't say of itself.
     """
-    agent = load(load_population(source).member(rank), sense=sense)
-    agent = replace(agent, world=agent.world.but(**options))
-    agent.require_fit(agent.world.board)
-    stem = Path(source).resolve().stem if os.path.exists(source) or source in built_in_names() else "pasted"  # noqa: PTH110
-    path = Path(out or f"{stem}.safetensors")
-    require_new(path)
-    save_agent(agent, path)
+    agent = load_population(source, sense=sense, moves=moves, board=asked_board(options)).member(rank)
+    world = agent.world.but(**options)
+    agent.require_fit(world.board)
+    pasted = not (isinstance(source, str | os.PathLike) and os.path.exists(source))  # noqa: PTH110
+    stem = built_in_name(source) or ("pasted" if pasted else Path(source).resolve().stem)
+    path = output_path(f"{stem}.safetensors" if out is None else out, force)
+    save_agent(replace(agent, world=world), path, force=force)
     return path
 
 
-def export(source: AgentLike, out: PathLike | None = None, *, format: str | None = None) -> Path:
+def export(source: AgentLike, out: PathLike | None = None, *, format: str | None = None, force: bool = False) -> Path:
     """Write an agent, a population or a run as a new file in an original's format.
 
     `format` is `json`, `npz`, `population` or `best`; or `recipe`, for the TOML that trains the agent again. By
     default it follows from `out`, or from the sense.
     """
     population = load_population(source)
-    format = format or _format_for(population, None if out is None else Path(out))
+    format = format or _format_for(population, None if out is None else as_path(out))
     require_known("format", [format], [*EXPORTS, "recipe"])
-    if format == "best" and isinstance(source, str | os.PathLike) and os.path.isdir(source):  # noqa: PTH112
+    if format == "best" and is_folder(source):
         population = RunFolder(Path(source)).read_history()
     name, write = EXPORTS[format][1:] if format in EXPORTS else ("recipe.toml", _recipe_file)
-    require_new(path := Path(out or name))
+    path = output_path(name if out is None else out, force)
     write_bytes(path, write(population))
     return path
 

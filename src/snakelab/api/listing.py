@@ -2,7 +2,6 @@
 
 import json
 from collections.abc import Callable
-from functools import reduce
 from pathlib import Path
 from typing import Any
 
@@ -13,7 +12,7 @@ from snakelab.runs.folder import RunFolder, find_runs
 from snakelab.runs.standings import results_of
 from snakelab.runs.sweep import SweepFolder, find_sweeps
 from snakelab.senses.catalogue import all_senses
-from snakelab.settings import declared
+from snakelab.settings import declared, dotted
 from snakelab.training.recipe import built_in_recipes, find_recipe
 from snakelab.training.run import Run
 
@@ -41,13 +40,11 @@ def listings(what: str | None, runs: Path) -> dict[str, Rows]:
 
 def _settings(name: str) -> Rows:
     recipe = find_recipe(name)
-    values = recipe.model_dump(mode="json")
+    values = dotted(recipe.model_dump(mode="json"))
     return [
         {
             "key": setting.key,
-            "value": json.dumps(reduce(dict.__getitem__, setting.key.split("."), values))
-            .strip('"')
-            .replace("null", ""),
+            "value": json.dumps(values.get(setting.key)).strip('"').replace("null", ""),
             "about": setting.help + f" ({setting.allowed})" * bool(setting.allowed),
         }
         for setting in declared(type(recipe))

@@ -5,16 +5,16 @@ import os
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from itertools import product
-from typing import Any, Unpack
+from typing import Any
 
 import numpy as np
 
-from snakelab.agents import built_in_names
+from snakelab.agents import built_in_name
 from snakelab.api.training import begun, complete_from
-from snakelab.errors import InputError, blaming
-from snakelab.game import BoardLike, PlayOptions, World
+from snakelab.errors import InputError, blaming, require_kind
+from snakelab.game import World, WorldOptions
 from snakelab.runs.sweep import MAX_RUNS, Entry
-from snakelab.settings import as_typed
+from snakelab.settings import as_typed, checked_changes
 from snakelab.training.budget import Budget
 from snakelab.training.recipe import Draft, split_keys
 from snakelab.training.trainer import Recipe
@@ -42,21 +42,20 @@ def _check(grid: Grid, changes: Mapping[str, Any], runs: int) -> None:
 
 def plan_entries(
     drafts: Sequence[Draft],
-    boards: Sequence[BoardLike],
+    places: Sequence[WorldOptions],
     grid: Grid,
     budget: Budget,
     seeds: int,
-    **options: Unpack[PlayOptions],
 ) -> list[Entry]:
-    """Every recipe plays by the first one's board and rules, as changed by the options."""
-    changes = dict(options.get("set") or {})
+    """Every recipe plays by the first one's board and rules, as changed by the options of each place."""
+    changes = checked_changes(places[0].get("set"))
+    require_kind(grid, Mapping, "The grid is a dictionary from keys to lists of values")
     grid = {key: values.tolist() if isinstance(values, np.ndarray) else values for key, values in grid.items()}
-    _check(grid, changes, len(drafts) * max(len(boards), 1) * seeds)
+    _check(grid, changes, len(drafts) * len(places) * seeds)
     home, recipes = complete_from(drafts[0], changes.get("start_from")).world, []
     (of_worlds, of_recipes), (world_changes, recipe_changes) = split_keys(grid), split_keys(changes)
-    given: Sequence[BoardLike | None] = [*boards] or [None]
-    for board, place in product(given, _points(of_worlds)):
-        world = home.but(board=board, **(options | {"set": world_changes | place}))
+    for options, place in product(places, _points(of_worlds)):
+        world = home.but(**(options | {"set": world_changes | place}))
         for draft, point in product(drafts, _points(of_recipes)):
             label = " ".join([draft["name"], *(f"{key}={as_typed(value)}" for key, value in point.items())])
             with blaming(label):
@@ -65,7 +64,13 @@ def plan_entries(
     if len({recipe.budget for _, recipe in recipes}) > 1:
         raise InputError("These recipes have different budgets. Give one for all, such as --steps or --time.")
     return [
-        Entry(label=label, board=each.board, rules=each.rules, recipe=each.model_dump(mode="json", exclude_none=True))
+        Entry(
+            label=label,
+            board=each.board,
+            rules=each.rules,
+            fingerprint=each.blank_agent().with_fingerprint().fingerprint,
+            recipe=each.model_dump(mode="json", exclude_none=True),
+        )
         for label, each in recipes
     ]
 
@@ -80,7 +85,7 @@ def _checked(recipe: Recipe, budget: Budget) -> Recipe:
 
 def from_anywhere(agent: str) -> str:
     """An agent's name, such that a sweep can be resumed from another folder."""
-    return os.path.abspath(agent) if agent not in built_in_names() and os.path.exists(agent) else agent  # noqa: PTH100, PTH110
+    return built_in_name(agent) or (os.path.abspath(agent) if os.path.exists(agent) else agent)  # noqa: PTH100, PTH110
 
 
 def require_distinct(entries: Sequence[Entry]) -> None:

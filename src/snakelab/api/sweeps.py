@@ -4,19 +4,22 @@ import os
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any, Unpack, cast
 
+from snakelab.agents import BUILT_IN_PREFIX, agent_name, built_in_names
+from snakelab.agents.fingerprint import changed_sense, fingerprint_of
 from snakelab.api.evaluation import MAX_GAMES, affordable_games, evaluate
 from snakelab.api.loading import load
 from snakelab.api.sweep_design import Grid, from_anywhere, plan_entries, require_distinct
 from snakelab.api.training import BudgetOptions, begun, take_budget
 from snakelab.arena.cluster import connected
-from snakelab.errors import InputError, require_known, require_range, unknown
-from snakelab.files import PathLike, new_folder, require_vacant, sole_writer, write_bytes
-from snakelab.game import MAX_SEED, BoardLike, PlayOptions
+from snakelab.errors import InputError, require_kind, require_known, require_range
+from snakelab.files import PathLike, as_path, new_folder, require_vacant, sole_writer, write_bytes
+from snakelab.game import MAX_SEED, BoardLike, PlayOptions, WorldOptions, each_board
 from snakelab.runs.folder import DEFAULT_PARENT, RunFolder, how_to_resume
 from snakelab.runs.standings import Results, results_of
 from snakelab.runs.sweep import MAX_RUNS, Design, Entry, SweepFolder, Verdict
+from snakelab.senses.catalogue import find_sense
 from snakelab.training.cluster import train_on_cluster
 from snakelab.training.recipe import complete, find_draft
 from snakelab.training.run import Run, resume_until_diverged, train_until_diverged
@@ -53,7 +56,7 @@ def is_sweep(path: PathLike) -> bool:
 
 
 def open_sweep(path: PathLike) -> Sweep:
-    SweepFolder(Path(path)).read_design()
+    SweepFolder(as_path(path)).read_design()
     return Sweep(SweepFolder(Path(path)))
 
 
@@ -63,6 +66,7 @@ def sweep(
     seeds: int = 5,
     seed: int = 0,
     boards: Sequence[BoardLike] = (),
+    maps: Sequence[PathLike] = (),
     grid: Grid | None = None,
     agents: Sequence[PathLike] = (),
     baseline: str | None = None,
@@ -80,24 +84,28 @@ def sweep(
     """
     rest: dict[str, Any] = dict(options)
     require_known("option", rest, SweepOptions.__annotations__)
-    if any(isinstance(given, str | os.PathLike) for given in (recipes, boards, agents)):
-        raise InputError("recipes, boards and agents are each a list.")
+    for given in (recipes, agents):
+        require_kind(given, list | tuple, "recipes, boards and agents are each a list")
+    for agent in agents:
+        require_kind(agent, str | os.PathLike, "A sweep keeps its agents by name, so each must be built in or saved")
     require_range("The number of recipes", len(recipes), 1, MAX_RUNS)
     require_range("The number of seeds", seeds, 1, MAX_RUNS)
     require_range("The seed", seed, 0, MAX_SEED - seeds)
     budget = take_budget(rest)
-    entries = plan_entries([find_draft(recipe) for recipe in recipes], boards, grid or {}, budget, seeds, **rest)
+    places = each_board(boards, maps, cast(WorldOptions, rest))
+    entries = plan_entries(
+        [find_draft(recipe) for recipe in recipes], places, {} if grid is None else grid, budget, seeds
+    )
     entries += _fixed_entries(agents, entries)
     require_distinct(entries)
     labels = {entry.label for entry in entries}
-    if baseline is not None and baseline not in labels:
-        raise unknown("baseline", baseline, labels)
+    require_known("baseline", [] if baseline is None else [baseline], labels)
     if games is not None:
         require_range("The number of games", games, 1, MAX_GAMES)
     entries = [entry.model_copy(update={"games": games or affordable_games(entry.board)}) for entry in entries]
     design = Design(entries=entries, seeds=[*range(seed, seed + seeds)], baseline=baseline or entries[0].label)
     with connected(ray):
-        folder = SweepFolder(new_folder(None if out is None else Path(out), DEFAULT_PARENT, "sweep"))
+        folder = SweepFolder(new_folder(None if out is None else as_path(out), DEFAULT_PARENT, "sweep"))
         _require_room(folder, design)
         with sole_writer(folder.path):
             _require_room(folder, design)
@@ -108,18 +116,22 @@ def sweep(
 def _fixed_entries(agents: Sequence[PathLike], trained: Sequence[Entry]) -> list[Entry]:
     entries = []
     for world in dict.fromkeys(entry.world for entry in trained):
-        for source in [os.fspath(agent) for agent in agents]:
-            load(source).require_fit(world.board)
+        for source in map(agent_name, agents):
+            load(source, board=world.board).require_fit(world.board)
             taken = any(entry.label == source for entry in trained)
             label = f"agent {source}" if taken else source
             entries.append(Entry(label=label, board=world.board, rules=world.rules, agent=from_anywhere(source)))
     return entries
 
 
+def _without_fingerprints(design: Design) -> dict[str, Any]:
+    return design.model_dump(exclude={"entries": {"__all__": {"fingerprint"}}})
+
+
 def _require_room(folder: SweepFolder, design: Design) -> None:
     if not folder.file.exists():
         require_vacant(folder.path, folder.file)
-    elif folder.read_design() != design:
+    elif _without_fingerprints(folder.read_design()) != _without_fingerprints(design):
         raise InputError(
             f"{folder.path} holds another sweep. Choose another --out, or go on with: {how_to_resume(folder.path)}"
         )
@@ -143,6 +155,8 @@ def resume_sweep(
         left = {
             trial: (design.entries[index], seed) for _, index, trial, seed in trials if not folder.read_verdict(trial)
         }
+        for entry, _ in left.values():
+            _require_same_sense(entry)
         try:
             for done, (trial, diverged) in enumerate(_as_ready(folder, left, workers, ray), 1):
                 verdict = _judge(left[trial][0], folder.run(trial), diverged, workers)
@@ -158,10 +172,20 @@ def resume_sweep(
     return Sweep(folder)
 
 
+def _require_same_sense(entry: Entry) -> None:
+    """Runs with the old and the new sense would be averaged in one row."""
+    if entry.recipe and entry.fingerprint:
+        sense = find_sense(entry.recipe["sense"])
+        if not entry.fingerprint.matches(fingerprint_of(sense, entry.board)):
+            raise changed_sense(sense.name, "Put the old one back, or start another sweep with the new one.")
+
+
 def _judge(entry: Entry, folder: RunFolder, diverged: bool, workers: int | None) -> Verdict:
     """A run that diverged is judged by the champion that it had by then, or else by a network of zeros."""
     run = Run(folder)
-    agent = entry.agent or (run.champion if folder.best.exists() else run.recipe.blank_agent())
+    agent = (BUILT_IN_PREFIX * (entry.agent in built_in_names()) + (entry.agent or "")) or (
+        run.champion if folder.best.exists() else run.recipe.blank_agent()
+    )
     report = evaluate(agent, games=entry.games, board=entry.board, rules=entry.rules, workers=workers)
     return Verdict.of(report, run.metrics, diverged)
 

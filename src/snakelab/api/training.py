@@ -3,15 +3,15 @@
 import os
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 from typing import Any, TypedDict, Unpack
 
-from snakelab.agents import Agent
-from snakelab.api.loading import AgentLike, load, load_population
-from snakelab.errors import require_known
-from snakelab.files import PathLike
-from snakelab.game import WorldOptions
+from snakelab.agents import Agent, Population, agent_name
+from snakelab.api.loading import AgentLike, asked_board, load_population
+from snakelab.errors import UnnamedSenseError, require_known
+from snakelab.files import PathLike, as_path
+from snakelab.game import Board, WorldOptions
 from snakelab.runs.folder import RunFolder
+from snakelab.settings import checked_changes, require_agreement
 from snakelab.training.budget import Budget
 from snakelab.training.live import Pace
 from snakelab.training.loop import Training, Watcher
@@ -42,8 +42,23 @@ def take_budget(options: dict[str, Any]) -> Budget:
 
 def complete_from(draft: Draft, start_from: AgentLike | None = None, **options: Unpack[WorldOptions]) -> Recipe:
     """`complete`, given any agent that the run starts from."""
-    start = start_from or str((options.get("set") or {}).get("start_from") or draft.get("start_from", ""))
-    return complete(draft, load(start) if start else None, **options)
+    said = draft | checked_changes(options.get("set"))
+    start = str(said.get("start_from") or "") if start_from is None else start_from
+    return complete(
+        draft,
+        None
+        if isinstance(start, str) and not start
+        else _start(start, said.get("sense"), asked_board(options)).champion,
+        **options,
+    )
+
+
+def _start(source: AgentLike, sense: str | None, board: Board | None) -> Population:
+    """A model that doesn't say what it sees is taken to have the recipe's sense, if its bounds allow that."""
+    try:
+        return load_population(source, board=board)
+    except UnnamedSenseError:
+        return load_population(source, sense=sense, board=board)
 
 
 def prepare(
@@ -59,11 +74,12 @@ def prepare(
     rest: dict[str, Any] = dict(options)
     require_known("option", rest, TrainOptions.__annotations__)
     budget = take_budget(rest)
-    named = (
-        None if start_from is None or isinstance(start_from, Agent) or callable(start_from) else os.fspath(start_from)
-    )
+    named = agent_name(start_from) if isinstance(start_from, str | os.PathLike) else None
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
-    rest["set"] = {**(rest.get("set") or {}), **{key: value for key, value in flags.items() if value is not None}}
+    changes = checked_changes(rest.get("set"))
+    for key, value in flags.items():
+        require_agreement(changes, key, f"The option {key}", value)
+    rest["set"] = changes | {key: value for key, value in flags.items() if value is not None}
     found = complete_from(draft, start_from, **rest)
     return found.model_copy(update={"budget": found.budget.but(budget)})
 
@@ -91,7 +107,7 @@ def train(
     if isinstance(start_from, Agent):  # The recipe can't name it, and must not claim a start from nothing.
         recipe = recipe.model_copy(update={"start_from": f"an agent called {start_from.name}"})
     with begun(recipe, start_from, workers, ray) as training:
-        folder = RunFolder.create(None if out is None else Path(out), recipe.name)
+        folder = RunFolder.create(None if out is None else as_path(out), recipe.name)
         with folder.writing():
             folder.require_empty()
             training.run(folder, watcher, pace)
@@ -104,7 +120,7 @@ def begun(
 ) -> Iterator[Training]:
     """A run at its very start, with no folder yet. Whatever is wrong with its recipe has been said by then."""
     start_from = start_from or recipe.start_from
-    start = load_population(start_from) if start_from else None
+    start = _start(start_from, recipe.sense, recipe.board) if start_from else None
     with open_training(recipe, workers, ray) as training:
         training.begin(start)
         yield training

@@ -120,7 +120,7 @@ class Arena:
         """The agent's own results in the first evaluation games of a seed."""
         return Outcomes(*(row[0] for row in self.play(series(seed, Purpose.EVALUATION), games, progress=progress)))
 
-    def moves_of(self, seed: int, steps: np.ndarray, first: int = 0) -> Iterator[np.ndarray]:
+    def moves_of(self, seed: int, steps: np.ndarray) -> Iterator[np.ndarray]:
         """Play evaluation games again, keeping their moves now that their lengths are known."""
         ends = np.cumsum(steps)
         starts, begin = ends - steps, 0
@@ -128,7 +128,7 @@ class Arena:
             end = max(int(np.searchsorted(ends, starts[begin] + _MOVES_AT_ONCE)), begin + 1)
             room = np.zeros(ends[end - 1] - starts[begin], np.uint8)
             log = MoveLog(starts[begin:end] - starts[begin], steps[begin:end], room)
-            self.play(series(seed, Purpose.EVALUATION), end - begin, first=first + begin, log=log)
+            self.play(series(seed, Purpose.EVALUATION), end - begin, first=begin, log=log)
             yield from np.split(room, log.starts[1:])
             begin = end
 

@@ -13,7 +13,7 @@ from contextlib import contextmanager
 from functools import cache
 from typing import Any
 
-from snakelab.errors import InputError, needing_extra
+from snakelab.errors import InputError, needing_extra, require_kind
 from snakelab.jit import source_digest
 from snakelab.usercode import for_another_process, register
 
@@ -37,6 +37,7 @@ def connected(address: str | None) -> Iterator[None]:
     if address is None or ("ray" in sys.modules and sys.modules["ray"].is_initialized()):
         yield
         return
+    require_kind(address, str, "A Ray address is text")
     if address == LOCAL or _split(address)[0] in ("localhost", "127.0.0.1", "::1"):
         if "ray" in sys.modules and os.environ.get(_NETWORKED) != "0":
             raise InputError(
@@ -44,6 +45,7 @@ def connected(address: str | None) -> Iterator[None]:
                 "before importing it, or call ray.init yourself."
             )
         os.environ[_NETWORKED] = "0"
+    os.environ.setdefault(_NETWORKED, "1")  # Without it, macOS and Windows can't join other machines.
     os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     with needing_extra("ray", "Ray"):
         import ray

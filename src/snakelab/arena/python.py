@@ -58,6 +58,7 @@ class PythonArena:
         count, agent = max(min(games, _AT_ONCE, _CELLS_AT_ONCE // self.world.board.size), 1), self.agent
         options = {"sense": agent.sense, "relative": agent.moves.relative, "flat": model.flat, **vars(self.world)}
         stepper = Stepper(count, **options)
+        stepper.batch.options[:] = agent.moves.options(self.world.board)
         batch, headings = stepper.batch, stepper.batch.games.state.column("heading")
         numbers, active, begun = np.arange(count), np.ones(count, bool), count
         moves = [bytearray() for _ in range(count)]

@@ -9,7 +9,7 @@ import numpy as np
 from snakelab.agents import Blind, Moves
 from snakelab.arena.batch import Batch, new_batch
 from snakelab.arena.rewards import Rewards
-from snakelab.errors import InputError, require_range
+from snakelab.errors import InputError, require_kind, require_range
 from snakelab.game import MAX_SEED, Ending, Purpose, World, WorldOptions, series
 from snakelab.jit import entry_point, kernel, scratch
 from snakelab.play.game import Game
@@ -47,11 +47,14 @@ class EnvOptions(WorldOptions, total=False):
 class Stepper:
     """Its arrays always describe the present games, and change in place."""
 
-    def __init__(self, count: int, **options: Unpack[EnvOptions]) -> None:
+    def __init__(self, count: int, step_limit: int = 0, /, **options: Unpack[EnvOptions]) -> None:
         rest: dict[str, Any] = dict(options)
         sense, moves = rest.pop("sense", "window"), Moves.parse({"relative": rest.pop("relative", False)})
-        rewards, flat = Rewards.parse(rest.pop("rewards", None) or {}, prefix="rewards"), rest.pop("flat", True)
-        self.world = World().but(**rest)
+        rewards, flat = (
+            Rewards.parse({} if (given := rest.pop("rewards", None)) is None else given, prefix="rewards"),
+            rest.pop("flat", True),
+        )
+        self.world = World().but(**rest).within(step_limit)
         self.batch = batch = new_batch(self.world, count, sense, moves, rewards)
         self._sense = sense, moves.relative
         fitted = self.sense.fit(self.world.board)
@@ -62,6 +65,7 @@ class Stepper:
         self.rewards = scratch(count, np.float64)
         self.masks = scratch((count, self.actions), np.bool_)
         batch.series[:] = np.random.default_rng().integers(MAX_SEED, size=count)
+        self.generator: np.random.Generator | None = None  # its environment's, at the last reset
         self._attach()
 
     def _attach(self) -> None:
@@ -89,6 +93,7 @@ class Stepper:
         if seeds is None:
             return
         each = range(int(seeds), int(seeds) + self.count) if isinstance(seeds, int | np.integer) else seeds
+        require_kind(each, Sequence | np.ndarray, "A seed is a whole number, or a list of one for each game")
         if len(each) != self.count:
             raise InputError(f"There are {self.count} games, and {len(each)} seeds.")
         for i, seed in enumerate(each):
@@ -99,7 +104,11 @@ class Stepper:
     def step(self) -> np.ndarray:
         """Carry out `choices`, and return a new array of every game's observation."""
         observations = np.empty((self.count, self.width), np.float32)
-        self._step(*self._arguments, observations)
+        try:
+            self._step(*self._arguments, observations)
+        except Exception:
+            with self.sense.blame:  # Entering it for every step would slow a single environment by a tenth.
+                raise
         return observations.reshape(self.count, *self.shape) if len(self.shape) > 1 else observations
 
     def restart(self, which: np.ndarray | None = None) -> np.ndarray:

@@ -8,7 +8,7 @@ from typing import Any
 import typer
 
 from snakelab.cli import compare, eval_, export, import_, list_, play, plot, resume, serve, sweep, train, watch
-from snakelab.cli.options import with_groups
+from snakelab.cli.options import StrictCommand, with_groups
 from snakelab.errors import InputError
 
 app = typer.Typer(
@@ -19,7 +19,7 @@ app = typer.Typer(
     context_settings={"help_option_names": ["-h", "--help"]},
 )
 for _module in (serve, train, resume, eval_, compare, sweep, watch, play, plot, list_, import_, export):
-    app.command(_module.__name__.rpartition(".")[2].rstrip("_"))(with_groups(_module.command))
+    app.command(_module.__name__.rpartition(".")[2].rstrip("_"), cls=StrictCommand)(with_groups(_module.command))
 
 
 def _interrupt_again(unraisable: Any) -> None:
@@ -34,7 +34,8 @@ def main() -> None:
     sys.unraisablehook = _interrupt_again
     signal.signal(signal.SIGTERM, signal.default_int_handler)  # Being told to stop is as good as Ctrl-C.
     for stream in (sys.stdout, sys.stderr):
-        stream.reconfigure(errors="replace")  # type: ignore[union-attr]
+        # On Windows, a pipe or a file would get a code page that lacks the histograms' blocks.
+        stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="replace")  # type: ignore[union-attr]
     try:
         app(prog_name="snakelab")
     except InputError as error:

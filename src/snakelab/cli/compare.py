@@ -22,8 +22,8 @@ def command(
     from snakelab.render.plots import plot_comparison, plot_path
     from snakelab.render.results import comparison_view
 
-    plot = plot_path(plot, "compare")
-    with counting_games(evaluation["games"] * len(agents)) as progress:
+    plot = plot_path(plot, "compare", evaluation["force"])
+    with counting_games(evaluation["games"] * len(agents), ", ".join(agents)) as progress:
         reports = compare(agents, progress=progress, **evaluation, **machines, **world)
     if as_json:
         print_json({"reports": [report.as_dict() for report in reports], "plot": str(plot)})

@@ -6,18 +6,18 @@ def command(
     *,
     agent: o.Agent,
     evaluation: o.Evaluation,
-    world: o.World,
+    worlds: o.Worlds,
     machines: o.Machines,
     code: o.Code = None,
     as_json: o.Json = False,
 ) -> None:
     """Judge an agent on fresh games."""
-    from snakelab.api.evaluation import evaluate
-    from snakelab.render.results import report_view
+    from snakelab.api.evaluation import compare
+    from snakelab.render.results import boards_view, report_view
 
-    with counting_games(evaluation["games"]) as progress:
-        report = evaluate(agent, progress=progress, **evaluation, **machines, **world)
+    with counting_games(evaluation["games"] * max(len(worlds["boards"]) + len(worlds["maps"]), 1), agent) as progress:
+        reports = compare([agent], progress=progress, **evaluation, **machines, **worlds)
     if as_json:
-        print_json(report.as_dict())
+        print_json({"reports": [each.as_dict() for each in reports]} if reports[1:] else reports[0].as_dict())
     else:
-        results.print(report_view(report))
+        results.print(boards_view(reports) if reports[1:] else report_view(reports[0]))

@@ -15,9 +15,10 @@ def command(
     format_: Annotated[
         str | None, Option("--format", metavar="NAME", help="json, npz, population, best or recipe.")
     ] = None,
+    force: o.Force = False,
     code: o.Code = None,
 ) -> None:
     """Write an agent or a run in an original's format, or as the recipe that trains it again."""
     from snakelab.api.conversion import export
 
-    say(f"Wrote {export(agent, out, format=format_)}")
+    say(f"Wrote {export(agent, out, format=format_, force=force)}")

@@ -32,18 +32,18 @@ def print_json(data: Any) -> None:
 
 
 @contextmanager
-def _working(code: list[Path] | None = None) -> Iterator[None]:
+def working(doing: str, code: list[Path] | None = None) -> Iterator[None]:
     """What Ray or a user's code prints is no result. After Ctrl-C, any advice on going on is shown."""
     try:
         with redirect_stdout(sys.stderr):
             yield
     except KeyboardInterrupt as stop:
-        say(f"{stop}{_repeating(code)}" if stop.args else "Stopped.")
+        say(f"{stop}{_repeating(code)}" if stop.args else f"Stopped while {doing}.")
         raise typer.Exit(INTERRUPTED) from None
 
 
 @contextmanager
-def counting_games(total: int) -> Iterator[Callable[[int], None]]:
+def counting_games(total: int, who: object) -> Iterator[Callable[[int], None]]:
     """A progress bar that appears only on a terminal, and only if the games take a while."""
     from rich.progress import Progress
 
@@ -56,7 +56,7 @@ def counting_games(total: int) -> Iterator[Callable[[int], None]]:
             bar.update(task, completed=done)
 
     try:
-        with _working():
+        with working(f"playing the games of {who}"):
             yield advance
     finally:
         bar.live.stop()
@@ -75,7 +75,7 @@ def show_sweep(start: "Callable[..., Sweep]", code: list[Path] | None, as_json: 
     def note(trial: str, verdict: "Verdict", left: int) -> None:
         say(f"{trial}: mean {verdict.mean_score:.2f}, {verdict.win_rate:.1%} wins. {left:,} to go.")
 
-    with _working(code):
+    with working("preparing the sweep", code):
         sweep = start(watcher=note)
     if as_json:
         print_json({"sweep": str(sweep.path), **sweep.results.model_dump(mode="json")})
@@ -94,6 +94,7 @@ def show_training(
     as_json: bool,
 ) -> None:
     """Show a run as it trains, then its champion on fresh games."""
+    from snakelab.agents import agent_name
     from snakelab.api.evaluation import affordable_games, evaluate
     from snakelab.files import quoted
     from snakelab.render.progress import TrainingDisplay
@@ -101,12 +102,12 @@ def show_training(
 
     with_code = _repeating(code)
     display = TrainingDisplay(messages, f"{recipe.name} on {recipe.world}, seed {recipe.seed}", recipe.unit, earlier)
-    with _working(code), display.showing():
+    with working(f"preparing {recipe.name} with the sense '{recipe.sense}'", code), display.showing():
         run = start(watcher=display)
     say(f"The run has reached the end of its budget, and is saved in {run.path}\n")
 
     games, spent = affordable_games(recipe.board), run.ledger.spent
-    with counting_games(games) as progress:
+    with counting_games(games, run.path) as progress:
         report = evaluate(run, games=games, seed=recipe.seed, workers=workers, progress=progress)
     if as_json:
         used = {"steps": spent["steps"], "seconds": spent["seconds"]}
@@ -114,6 +115,6 @@ def show_training(
         return
     results.print(report_view(report))
     path, further = quoted(run.path), 2 * spent[recipe.unit]
-    say(f"\nWatch it:       snakelab watch {path}{with_code}")
+    say(f"\nWatch it:       snakelab watch {quoted(agent_name(run.path))}{with_code}")
     say(f"Plot its curve: snakelab plot {path}")
     say(f"Train it more:  snakelab resume {path} --{recipe.unit} {further}{with_code}")

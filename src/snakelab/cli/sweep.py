@@ -26,8 +26,7 @@ def command(
         int | None, Option(metavar="N", help="Fresh games for each champion; up to 1,000 by default.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder; runs/sweep-DATE-TIME by default.")] = None,
-    board: o.Boards = None,
-    world: o.World,
+    worlds: o.Worlds,
     limits: o.Limits,
     machines: o.Machines,
     code: o.Code = None,
@@ -37,8 +36,6 @@ def command(
     from snakelab.api.sweeps import sweep
     from snakelab.settings import parse_grid
 
-    del world["board"]
-    boards = [name for given in board or () for name in given.split(",")]
-    rows = {"boards": boards, "grid": parse_grid(grid or ()), "agents": agent or (), "baseline": baseline}
-    options: dict[str, Any] = rows | world | limits | machines
+    rows = {"grid": parse_grid(grid or ()), "agents": agent or (), "baseline": baseline}
+    options: dict[str, Any] = rows | worlds | limits | machines
     show_sweep(partial(sweep, recipes, seeds=seeds, seed=seed, games=games, out=out, **options), code, as_json)

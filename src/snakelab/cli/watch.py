@@ -1,12 +1,13 @@
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any, cast
 
 from typer import Argument, Option
 
 from snakelab.cli import options as o
-from snakelab.cli.output import results, say
+from snakelab.cli.output import results, say, working
 from snakelab.errors import InputError, require_range
 
 if TYPE_CHECKING:
@@ -22,42 +23,44 @@ def command(
     game: Annotated[int, Option(metavar="N", help="Which game of the file or of the seed, from 0.")] = 0,
     seed: Annotated[int | None, Option(metavar="N", help="As in eval; a new one each time by default.")] = None,
     speed: Annotated[float, Option(metavar="N", help="Moves a second.")] = 25,
+    force: o.Force = False,
     sense: o.Sense = None,
+    moves: o.Moves = None,
     world: o.World,
     code: o.Code = None,
 ) -> None:
     """Watch a game in the terminal, or make a GIF of it."""
-    from snakelab.api.evaluation import record_game
-    from snakelab.api.loading import load
-    from snakelab.files import write_bytes
+    from snakelab.agents import built_in_name
+    from snakelab.api.loading import asked_board, load
+    from snakelab.files import output_path, write_bytes
     from snakelab.play.game import Game
     from snakelab.play.record import is_recording, read_record
-    from snakelab.render.picture import gif_of
+    from snakelab.render.picture import gif_of, gif_of_record
 
     require_range("The speed", speed, 0.1, 1_000_000)
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"A GIF's name must end in .gif, which {gif} doesn't.")
-    if is_recording(source):
-        if any(value not in (None, {}) for value in (seed, sense, *world.values())):
+    if gif:
+        output_path(gif, force)
+    if not built_in_name(source) and is_recording(source):
+        if any(value not in (None, {}) for value in (seed, sense, moves, *world.values())):
             raise InputError("A recorded game has its own board, rules and seed, which can't be changed.")
         record = read_record(source, game)
-        title, positions = f"{source}, game {game}", record.replay()
+        title, positions, draw = f"{source}, game {game}", record.replay(), partial(gif_of_record, record)
     else:
-        agent = load(source, sense=sense)
-        start = Game(seed=seed, number=game, world=agent.world, **world)
-        title = f"{agent.name} (assist: {agent.assist}) on {start.world}, seed {start.seed}"
-        if caveat := agent.caveat(start.world):
+        agent = load(source, sense=sense, moves=moves, board=asked_board(cast(Any, world)))
+        played = Game(seed=seed, number=game, world=agent.world, **world)
+        played.world.require_an_end()
+        title = f"{agent.name} (assist: {agent.assist}) on {played.world}, seed {played.seed}"
+        positions, draw = agent.play(played), partial(gif_of, played, agent.advance)
+        if caveat := agent.caveat(played.world):
             say(caveat)
-        if gif:
-            record = record_game(agent, start.world, start.seed, game)
-        else:
-            start.world.require_an_end()
-            positions = agent.play(start)
-    if gif:
-        write_bytes(gif, gif_of(record, speed))
-        say(f"Wrote {gif}: {title}. Score {record.score:,} in {len(record.moves):,} steps.")
-    else:
-        _show(positions, title, speed)
+    if not gif:
+        return _show(positions, title, speed)
+    with working(f"drawing {title}"):
+        data, last = draw(speed)
+    write_bytes(gif, data)
+    return say(f"Wrote {gif}: {title}. Score {last.score:,} in {last.steps:,} steps.")
 
 
 def _show(positions: "Iterator[Game]", title: str, speed: float) -> None:

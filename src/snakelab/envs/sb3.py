@@ -9,7 +9,7 @@ import numpy as np
 from snakelab.agents import checked_choices
 from snakelab.arena.stepper import TRUNCATES, EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
-from snakelab.envs.single import spaces_of
+from snakelab.envs.single import require_no_options, spaces_of
 from snakelab.errors import needing_extra
 from snakelab.game import ENDING_NAMES
 
@@ -28,6 +28,10 @@ class SnakeVecEnv(VecEnv):
         self.metadata = dict(METADATA)
 
     def reset(self) -> np.ndarray:
+        given = self._options
+        self._reset_options()
+        for options in given:
+            require_no_options(options)
         self._stepper.seed(self._seeds)
         self._reset_seeds()
         return self._stepper.restart()

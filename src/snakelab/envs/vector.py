@@ -11,7 +11,8 @@ from gymnasium.vector.utils import batch_space
 from snakelab.agents import checked_choices
 from snakelab.arena.stepper import RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
-from snakelab.envs.single import spaces_of
+from snakelab.envs.single import follow_generator, require_no_options, spaces_of
+from snakelab.errors import InputError, require_known, require_range
 from snakelab.game import ENDING_NAMES
 
 
@@ -28,12 +29,16 @@ class SnakeVectorEnv(VectorEnv):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **options: Unpack[EnvOptions],
     ) -> None:
-        if max_episode_steps is not None:
-            options["max_steps"] = min(options.get("max_steps") or max_episode_steps, max_episode_steps)
+        require_known(
+            "autoreset mode", [getattr(autoreset_mode, "value", autoreset_mode)], [mode.value for mode in AutoresetMode]
+        )
+        self._time_limit = 0 if max_episode_steps in (None, -1) else max_episode_steps
+        if max_episode_steps not in (None, -1):
+            require_range("max_episode_steps", max_episode_steps or 0, 1, 10**12)
         self.num_envs, self.render_mode = num_envs, checked_mode(render_mode)
         self._mode = AutoresetMode(autoreset_mode)
         self.metadata = {**METADATA, "autoreset_mode": self._mode}
-        self._stepper = Stepper(num_envs, **options)
+        self._stepper = Stepper(num_envs, self._time_limit or 0, **options)
         self.single_observation_space, self.single_action_space = spaces_of(self._stepper)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
@@ -43,12 +48,17 @@ class SnakeVectorEnv(VectorEnv):
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
     ) -> tuple[np.ndarray, dict[str, Any]]:
         """`options={"reset_mask": mask}` begins only those games anew."""
+        require_no_options(options, ["reset_mask"])
         stepper, mask = self._stepper, (options or {}).get("reset_mask")
-        if isinstance(seed, int):
-            super().reset(seed=seed)
+        if mask is not None and (getattr(mask, "dtype", None), np.shape(mask)) != (np.dtype(bool), (self.num_envs,)):
+            raise InputError(f"reset_mask must be a NumPy array of {self.num_envs} booleans, one for each game.")
         if mask is not None and not self._begun:
             raise ResetNeeded("The first reset must be of every game.")
+        follow_generator(self, stepper, isinstance(seed, int | np.integer))
         stepper.seed(seed, mask)
+        if isinstance(seed, int | np.integer):
+            super().reset(seed=int(seed))
+            stepper.generator = self.np_random
         self._begun = True
         return stepper.restart(mask), self._info(np.ones(self.num_envs, bool) if mask is None else mask)
 
@@ -61,6 +71,9 @@ class SnakeVectorEnv(VectorEnv):
         observations = stepper.step()
         rewards, endings, everyone = stepper.rewards.copy(), stepper.endings.copy(), np.ones(self.num_envs, bool)
         info, ended = self._info(everyone), endings != 0
+        truncated = TRUNCATES[endings]
+        if self._time_limit:  # As under Gymnasium's TimeLimit, a death on the last step also truncates.
+            truncated |= stepper.steps >= self._time_limit
         if ended.any():
             info |= {"ending": ENDING_NAMES[endings], "_ending": ended.copy()}
             if self._mode is AutoresetMode.SAME_STEP:
@@ -71,7 +84,7 @@ class SnakeVectorEnv(VectorEnv):
                 final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended}
                 observations = stepper.restart(ended)
                 info = self._info(everyone) | final
-        return observations, rewards, TERMINATES[endings], TRUNCATES[endings], info
+        return observations, rewards, TERMINATES[endings], truncated, info
 
     def _info(self, present: np.ndarray) -> dict[str, Any]:
         scores, masks = self._stepper.scores.copy(), self._stepper.masks.astype(np.int8)

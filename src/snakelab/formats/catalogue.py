@@ -7,6 +7,7 @@ from snakelab.agents import Population, decode_agent
 from snakelab.errors import InputError, blaming
 from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text
 from snakelab.formats.archive import opened
+from snakelab.formats.sb3_zip import NO_HINTS, Hints
 from snakelab.formats.system import System
 from snakelab.tensors import is_packed
 
@@ -25,7 +26,7 @@ EXPORTS = {
 }
 
 
-def decode(data: bytes, name: str) -> Population:
+def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
     """The networks in an agent file or in any original's file."""
     if is_packed(data):
         return Population.of(decode_agent(data, name))
@@ -33,7 +34,7 @@ def decode(data: bytes, name: str) -> Population:
         if data.startswith(b"PK"):
             with opened(data) as archive:
                 if sb3_zip.WEIGHTS in archive.namelist():
-                    return Population.of(sb3_zip.read(archive, name))
+                    return Population.of(sb3_zip.read(archive, name, hints))
                 return compact_npz.read(archive, name)
         text = data.decode("utf-8-sig", errors="replace")
         if text.lstrip().startswith("{"):

@@ -8,4 +8,4 @@ from snakelab.game.rules import RULE_SETS, Rules
 from snakelab.game.search import NOWHERE, Search, new_search
 from snakelab.game.state import SAME_FOOD, State, new_state, room_for_copy
 from snakelab.game.streams import MAX_SEED, Purpose, branch, derive, draw, series, uniform
-from snakelab.game.world import BoardLike, PlayOptions, World, WorldOptions
+from snakelab.game.world import BoardLike, PlayOptions, World, WorldOptions, each_board

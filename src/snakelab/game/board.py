@@ -3,16 +3,14 @@
 import math
 import re
 from functools import lru_cache
-from pathlib import Path
 from typing import Annotated, Any, NamedTuple, Self
 
 import numpy as np
-from pydantic import BeforeValidator, Field, field_validator, model_validator
+from pydantic import BeforeValidator, Field, field_validator, model_serializer, model_validator
 
 from snakelab.errors import InputError
-from snakelab.files import PathLike, read_text
 from snakelab.game.search import reachable
-from snakelab.jit import compiled
+from snakelab.jit import compiled, read_only
 from snakelab.settings import Listed, Settings
 
 MAX_DIMENSIONS = 20
@@ -57,7 +55,8 @@ def _parse_shape(value: Any) -> Any:
         return (int(power[1]),) * int(power[2])
     if re.fullmatch(r"\d{1,9}(\s*[x×]\s*\d{1,9})+", text):
         return tuple(int(side) for side in re.findall(r"\d+", text))
-    raise InputError(f"{value[:60]!r} is not a board. Write it like 10x10, 5x5x5 or 3^6.")
+    # Windows's cmd.exe drops a ^ that isn't in quotes, which leaves only digits.
+    raise InputError(f'{value[:60]!r} is not a board. Write it like 10x10, 5x5x5 or, with the quotes, "3^6".')
 
 
 def _check_dimensions(dimensions: int) -> None:
@@ -69,10 +68,17 @@ class Board(Settings):
     """Action `a < N` is +1 along axis `a`, and action `a >= N` is -1 along axis `a - N`."""
 
     shape: Annotated[tuple[int, ...], BeforeValidator(_parse_shape)] = Field(
-        (10, 10), description="The sides, like 10x10, 5x5x5 or 3^6."
+        (10, 10), description="The sides, like 15x17 (rows × columns), 5x5x5 or 3^6."
     )
     wrap: bool = Field(False, description="Leaving one edge enters at the opposite one.")
     obstacles: Annotated[tuple[int, ...], Listed] = Field((), description="The numbers of the blocked cells.")
+    start: int | None = Field(
+        None, description="The number of the cell where the head starts, if the rules don't choose."
+    )
+
+    @model_serializer(mode="wrap")
+    def _without_no_start(self, usual: Any) -> Any:
+        return {key: value for key, value in usual(self).items() if value is not None}
 
     @field_validator("shape")
     @classmethod
@@ -91,6 +97,8 @@ class Board(Settings):
 
     @model_validator(mode="after")
     def _playable(self) -> Self:
+        if self.start is not None and (not 0 <= self.start < self.size or self.start in self.obstacles):
+            raise InputError(f"The start must be an open cell, and {self.start} isn't.")
         if not self.obstacles:
             return self
         if self.obstacles[0] < 0 or self.obstacles[-1] >= self.size:
@@ -158,13 +166,15 @@ def _graph(board: Board) -> Graph:
         neighbours[..., action] = np.roll(grid, -1 if forward else 1, axis)
         if not board.wrap:
             np.moveaxis(neighbours[..., action], axis, 0)[-1 if forward else 0] = WALL
-    return Graph(
-        neighbours=neighbours.reshape(board.size, board.actions),
-        shape=np.array(board.shape, np.int64),
-        coordinates=np.indices(board.shape, np.int32).reshape(board.dimensions, -1).T.copy(),
-        open_cells=numbers[numbers != WALL],
-        wrap=board.wrap,
+    coordinates = np.indices(board.shape, np.int32).reshape(board.dimensions, -1).T.copy()
+    arrays: tuple[np.ndarray, ...] = (
+        neighbours.reshape(board.size, -1),
+        np.array(board.shape, np.int64),
+        coordinates,
+        numbers[numbers != WALL],
     )
+    neighbours, shape, coordinates, open_cells = map(read_only, arrays)  # Every game on this board shares them.
+    return Graph(neighbours, shape, coordinates, open_cells, board.wrap)
 
 
 def streets(board: Board) -> np.ndarray:
@@ -177,19 +187,3 @@ def streets(board: Board) -> np.ndarray:
     others = coordinates.sum(axis=1, keepdims=True, dtype=np.int32) - coordinates
     forward = (others + np.arange(board.dimensions, dtype=np.int32)) % 2 == 1
     return np.hstack([forward, ~forward])
-
-
-def read_map(path: PathLike) -> dict[str, Any]:
-    """The shape and obstacles of a text grid in which `.` is open and `#` is blocked."""
-    lines = read_text(Path(path), limit=8 * MAX_CELLS).splitlines()
-    rows = {number: "".join(line.split()) for number, line in enumerate(lines, 1) if line.strip()}
-    if not rows:
-        raise InputError(f"{path} is empty. A map is a grid of '.' and '#'.")
-    width = len(next(iter(rows.values())))
-    for number, row in rows.items():
-        if stray := row.strip(".#"):
-            raise InputError(f"{path}, line {number}: a map holds only '.' and '#', not {stray[0]!r}.")
-        if len(row) != width:
-            raise InputError(f"{path}, line {number}: this row has {len(row)} cells, and the first has {width}.")
-    marks = np.frombuffer("".join(rows.values()).encode(), np.uint8)
-    return {"shape": (len(rows), width), "obstacles": np.flatnonzero(marks == ord("#")).tolist()}

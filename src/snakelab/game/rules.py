@@ -103,6 +103,9 @@ class Rules(Settings):
 
     def __str__(self) -> str:
         """The name, and whatever differs from that rule set."""
-        usual = Rules(name=self.name).model_dump()
-        changes = [f"{key}={str(value).lower()}" for key, value in self if value != usual[key]]
-        return f"{self.name} ({', '.join(changes)})" if changes else self.name
+        changes = self.changes_from(Rules(name=self.name))
+        return f"{self.name} ({changes})" if changes else self.name
+
+    def changes_from(self, other: "Rules") -> str:
+        differing = ((key, value) for key, value in self if key != "name" and value != getattr(other, key))
+        return ", ".join(f"{key}={str(value).lower()}" for key, value in differing)

@@ -7,16 +7,24 @@ from typing import Any, TypedDict, Unpack
 
 import numpy as np
 
-from snakelab.errors import InputError, require_known, unknown
+from snakelab.errors import InputError, require_kind, require_known, unknown
 from snakelab.files import PathLike
-from snakelab.game.board import WALL, Board, read_map
+from snakelab.game.board import WALL, Board
 from snakelab.game.engine import Games, Starts
+from snakelab.game.maps import read_map
 from snakelab.game.position import NEVER, Limits
 from snakelab.game.rules import RULE_SETS, Rules
 from snakelab.game.state import new_state
-from snakelab.settings import changed
+from snakelab.settings import changed, checked_changes, require_agreement
 
 BoardLike = str | Sequence[int] | Board
+
+
+_OPTION_OF_KEY = {"board": "board", "board.shape": "board", "board.wrap": "wrap"} | {
+    "rules": "rules",
+    "rules.name": "rules",
+    "rules.max_steps": "max_steps",
+}
 
 
 class PlayOptions(TypedDict, total=False):
@@ -48,7 +56,9 @@ class World:
     def but(self, **options: Unpack[WorldOptions]) -> "World":
         """This world with the options applied."""
         require_known("option", options, WorldOptions.__annotations__)
-        changes = dict(options.get("set") or {})
+        changes = checked_changes(options.get("set"))
+        for key, option in _OPTION_OF_KEY.items():
+            require_agreement(changes, key, f"The option {option}", options.get(option))
         rules = changes.pop("rules.name", None) or changes.pop("rules", None) or options.get("rules")
         board, map_file = changes.pop("board", None) or options.get("board"), options.get("map")
         if board is not None and map_file is not None:
@@ -61,7 +71,7 @@ class World:
         if map_file is not None:
             data["board"] |= read_map(map_file)
         elif board is not None and not isinstance(board, Board):
-            data["board"] |= {"shape": board, "obstacles": ()}
+            data["board"] |= {"shape": board, "obstacles": (), "start": None}
         flags = {"board.wrap": options.get("wrap"), "rules.max_steps": options.get("max_steps")}
         data = changed(data, {key: value for key, value in flags.items() if value is not None} | changes)
         for key in changes:
@@ -69,6 +79,10 @@ class World:
                 keys = [f"rules.{name}" for name in Rules.model_fields] + ["board.shape", "board.wrap"]
                 raise unknown("key", key, keys)
         return World(Board.parse(data["board"], prefix="board"), Rules.parse(data["rules"], prefix="rules"))
+
+    def within(self, steps: int) -> "World":
+        """With a step limit, unless its own is lower. 0 is no limit."""
+        return self.but(max_steps=min(filter(None, (steps, self.rules.max_steps)), default=0))
 
     def require_an_end(self) -> None:
         if not self.rules.always_ends:
@@ -89,6 +103,15 @@ class World:
             max_steps=rules.max_steps or NEVER,
         )
         return Games(board.graph, limits, _starts(self), new_state(board, count))
+
+
+def each_board(boards: Sequence[BoardLike], maps: Sequence[PathLike], options: WorldOptions) -> list[WorldOptions]:
+    """The options once for each of some boards and maps, after any that they name themselves."""
+    for given in (boards, maps):
+        require_kind(given, list | tuple, "boards and maps are each a list")
+    rest: WorldOptions = options | {"board": None, "map": None}
+    own = options.get("board") is not None or options.get("map") is not None or not (boards or maps)
+    return [*[options] * own, *(rest | {"board": board} for board in boards), *(rest | {"map": file} for file in maps)]
 
 
 @lru_cache(maxsize=8)
@@ -118,8 +141,10 @@ def _tails(world: World, heading: int) -> np.ndarray:
         fits = (tails != WALL) & (tails != heads)
         heads, tails = heads[fits], tails[fits]
     distance = np.zeros((), np.int32)
-    for side in board.shape:
-        low, high = _starting_range(world.rules, side)
+    for axis, side in enumerate(board.shape):
+        low, high = (
+            _starting_range(world.rules, side) if board.start is None else (board.coordinates(board.start)[axis],) * 2
+        )
         along = np.arange(side, dtype=np.int32)
         distance = np.add.outer(distance, np.abs(along - along.clip(low, high)))
     distance = distance.ravel()[heads]

@@ -52,7 +52,8 @@ def kernel(function: Function) -> Function:
     users_folder = numba.config.CACHE_DIR
     numba.config.CACHE_DIR = str(Path(users_folder or user_cache_path("snakelab")) / source_digest(*_KERNEL_SOURCES))
     with suppress(RuntimeError):  # No folder is writable: compile in every process.
-        dispatcher._cache = Cache(function)
+        if function.__module__.startswith("snakelab."):
+            dispatcher._cache = Cache(function)
     numba.config.CACHE_DIR = users_folder
     return dispatcher
 

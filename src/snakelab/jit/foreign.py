@@ -6,7 +6,8 @@ address, so the kernel itself stays in the cache.
 
 import inspect
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterator, Mapping
+from types import CellType, CodeType, FunctionType
 from typing import Any
 
 import numba
@@ -15,23 +16,76 @@ from numba.core.errors import NumbaError, UnsupportedBytecodeError
 from numba.extending import intrinsic, overload, register_jitable
 
 from snakelab.errors import InputError, unknown
+from snakelab.jit.members import add_method
+from snakelab.jit.watchdog import WatchingCompiler
 
 _UNWRAPPED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
 
 
-def checked(function: Callable[..., Any]) -> Callable[..., Any]:
-    """For compiled code to call, with its indices checked. It may call the plain functions of its own file."""
-    _admit_helpers(function, set())
-    return numba.njit(boundscheck=True, **_UNWRAPPED)(function)
+def _code_in(code: CodeType) -> Iterator[CodeType]:
+    """A comprehension or an inner function has code of its own."""
+    yield code
+    for inner in code.co_consts:
+        if isinstance(inner, CodeType):
+            yield from _code_in(inner)
 
 
-def _admit_helpers(function: Callable[..., Any], seen: set[str]) -> None:
-    for name in set(function.__code__.co_names) - seen:
-        helper = function.__globals__.get(name)
-        if inspect.isfunction(helper) and helper.__globals__ is function.__globals__:
-            seen.add(name)
-            register_jitable(boundscheck=True)(helper)
-            _admit_helpers(helper, seen)
+def _outer_values(function: Any) -> dict[str, Any]:
+    """The globals and the enclosing variables that a function names."""
+    names = {name for code in _code_in(function.__code__) for name in code.co_names} & function.__globals__.keys()
+    return {name: function.__globals__[name] for name in names} | dict(inspect.getclosurevars(function).nonlocals)
+
+
+def _helpers(function: Any) -> dict[str, Any]:
+    """The functions of its own file that it names, whether or not they are marked for Numba."""
+    plain = {name: getattr(value, "py_func", value) for name, value in _outer_values(function).items()}
+    return {
+        name: each
+        for name, each in plain.items()
+        if inspect.isfunction(each) and each.__globals__ is function.__globals__
+    }
+
+
+def checked(function: Any, done: dict[Any, Any] | None = None) -> Callable[..., Any]:
+    """For compiled code to call, with its indices checked and its loops watched, as are its helpers'."""
+    done = {} if done is None else done
+    if function not in done:
+        code, outer = function.__code__, dict(function.__globals__)
+        cells = {name: CellType() for name in code.co_freevars}
+        twin = FunctionType(code, outer, function.__name__, function.__defaults__, tuple(cells.values()))
+        done[function] = numba.njit(boundscheck=True, pipeline_class=WatchingCompiler, **_UNWRAPPED)(twin)
+        outer |= _outer_values(function) | {name: checked(each, done) for name, each in _helpers(function).items()}
+        for name, cell in cells.items():
+            cell.cell_contents = outer[name]
+    return done[function]
+
+
+def texts_for(method: str, function: Any, seen: Collection[Any] = ()) -> set[str]:
+    """The constant texts that a function or its helpers may pass to a method of this name."""
+    codes, helpers = list(_code_in(function.__code__)), set(_helpers(function).values()) - {function, *seen}
+    values = [*(value for code in codes for value in code.co_consts), *_outer_values(function).values()]
+    own = (
+        {value for value in values if isinstance(value, str)}
+        if any(method in code.co_names for code in codes)
+        else set()
+    )
+    return own.union(*(texts_for(method, helper, [function, *seen]) for helper in helpers))
+
+
+def add_text_method(cls: type, name: str, bodies: Mapping[str, Callable[[Any], Any]], complaint: str) -> None:
+    """A method for compiled code that takes one constant text, and runs the body for that text."""
+
+    def method(self: Any, text: str) -> Any:
+        return bodies[text](self)
+
+    @overload(method, prefer_literal=True, strict=False)  # type: ignore[untyped-decorator]
+    def _(self: Any, text: Any) -> Any:
+        if getattr(text, "literal_value", None) not in bodies:
+            raise numba.TypingError(f"it must {complaint}")
+        body = register_jitable(bodies[text.literal_value])
+        return lambda self, text: body(self)
+
+    add_method(cls, name, method, literal=True)
 
 
 class Callee:

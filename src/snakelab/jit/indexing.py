@@ -6,8 +6,10 @@ Numba otherwise tests each index for Python's counting from the end, which costs
 from typing import Any
 
 from numba import types
-from numba.core import compiler, compiler_machinery, ir, untyped_passes
+from numba.core import compiler_machinery, ir
 from numba.extending import intrinsic
+
+from snakelab.jit.passes import Pass, compiler_with
 
 
 @intrinsic  # type: ignore[untyped-decorator]
@@ -23,11 +25,8 @@ def _unsigned(_: Any, container: Any, index: Any) -> Any:
 
 
 @compiler_machinery.register_pass(mutates_CFG=False, analysis_only=False)
-class _UnsignedIndices(compiler_machinery.FunctionPass):  # type: ignore[misc]
+class _UnsignedIndices(Pass):
     _name = "snakelab_unsigned_indices"
-
-    def __init__(self) -> None:
-        super().__init__()
 
     def run_pass(self, state: Any) -> bool:
         for block in state.func_ir.blocks.values():
@@ -48,9 +47,4 @@ def _convert(block: Any, container: Any, index: Any) -> Any:
     return result
 
 
-class Compiler(compiler.CompilerBase):  # type: ignore[misc]
-    def define_pipelines(self) -> list[Any]:
-        pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-        pipeline.add_pass_after(_UnsignedIndices, untyped_passes.GenericRewrites)
-        pipeline.finalize()
-        return [pipeline]
+Compiler = compiler_with(_UnsignedIndices)

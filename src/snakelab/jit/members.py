@@ -20,11 +20,11 @@ def _signature(typing: Any, function: Callable[..., Any], arguments: Any, keywor
     return typing.resolve_value_type(function).get_call_type(typing, arguments, keywords)
 
 
-def add_method(cls: type, name: str, function: Callable[..., Any]) -> None:
-    """`function` must be callable from compiled code already."""
+def add_method(cls: type, name: str, function: Callable[..., Any], literal: bool = False) -> None:
+    """`function` must be callable from compiled code already. With `literal`, it is told the values of constants."""
 
     class Method(AbstractTemplate):  # type: ignore[misc]
-        key = cls, name
+        key, prefer_literal = (cls, name), literal
 
         def generic(self, arguments: Any, keywords: Any) -> Any:
             found = _signature(self.context, function, (self.this, *arguments), keywords)
@@ -59,7 +59,8 @@ class _Members(AttributeTemplate):  # type: ignore[misc]
     key = types.BaseNamedTuple
 
     def generic_resolve(self, owner: Any, name: str) -> Any:
-        if method := _methods.get((owner.instance_class, name)):
-            return types.BoundFunction(method, owner)
+        for cls in owner.instance_class.__mro__:
+            if method := _methods.get((cls, name)):
+                return types.BoundFunction(method, owner)
         getter = _properties.get((owner.instance_class, name))
         return getter and _signature(self.context, getter, (owner,), {}).return_type

@@ -1,16 +1,17 @@
 """One game, stepped from Python."""
 
+import hashlib
 import itertools
-import operator
 import secrets
 import threading
 import weakref
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
 from typing import Any, Self, TypeVar, Unpack
 
 import numpy as np
 
-from snakelab.errors import InputError, require_range
+from snakelab.errors import InputError, require_kind, require_range
 from snakelab.game import (
     EMPTY,
     ENDING_NAMES,
@@ -135,7 +136,8 @@ class Game:
         purpose: Purpose = Purpose.EVALUATION,
         **options: Unpack[PlayOptions],
     ) -> None:
-        self.world = world or World()
+        self.world = World() if world is None else world
+        require_kind(self.world, World, "world must be an agent's or a game's")
         if board is not None or options:
             self.world = self.world.but(board=board, **options)
         self.seed = secrets.randbelow(10**6) if seed is None else seed
@@ -166,6 +168,12 @@ class Game:
             tool = build(self)
         self._shared_tools[key] = tool, weakref.ref(self)
         return self.tools.setdefault(owner, tool) if remembers else tool
+
+    def __copy__(self) -> Self:
+        return self.copy()
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self.copy()
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.world, self.seed, self.number, self._purpose, self._copies, self.games.state
@@ -290,6 +298,7 @@ class Game:
 
     def arrange(self, body: Sequence[Action], *, heading: Action | None = None, food: Action | None = None) -> Self:
         """Start over from a position: `body` head first, with the score and the steps at zero."""
+        require_kind(body, Iterable, "A body is a list of cells")
         cells = np.array([self._cell(cell) for cell in body], np.int32)
         if not 0 < len(cells) < self.board.cells or len(np.unique(cells)) < len(cells):
             raise InputError("A body needs at least one cell, none of them twice, and must leave one free.")
@@ -307,6 +316,15 @@ class Game:
     def copy(self) -> Self:
         """The same position, for looking ahead. The copy draws its own future food."""
         return self.copy_of(self.games, 0)
+
+    def blind_copy(self) -> Self:
+        """A copy for a bot, which must not know the food to come. It has a seed of its own, and shares no tools."""
+        twin = self.copy()
+        twin._attach(twin.games, {}, is_copy=False)
+        keys = twin.games.state.keys
+        twin.seed = keys[0] = int.from_bytes(hashlib.sha256(keys.tobytes()).digest()[:6])
+        twin.number = 0
+        return twin
 
     def copy_of(self, games: Games, i: int) -> Self:
         """Game `i` of a batch in this game's world, as one more of this game's copies."""
@@ -343,15 +361,14 @@ class Game:
         dimensions = self._coordinates.shape[1]
         if type(action) is int and 0 <= action < 2 * dimensions:
             return action
-        if np.ndim(action) == 0:
-            if np.issubdtype(np.asarray(action).dtype, np.integer) and 0 <= action < 2 * dimensions:  # type: ignore[operator]
-                return operator.index(action)  # type: ignore[arg-type]
-        else:
-            vector = np.asarray(action)
-            if vector.shape == (dimensions,) and np.count_nonzero(vector) == 1 and vector.sum() in (1, -1):
-                return int(np.flatnonzero(vector)[0]) + (dimensions if vector.sum() < 0 else 0)
+        with suppress(TypeError, ValueError):
+            given = np.asarray(action)
+            if given.ndim == 0 and given.dtype.kind in "iu" and 0 <= given < 2 * dimensions:
+                return int(given)
+            if given.shape == (dimensions,) and np.count_nonzero(given) == 1 and given.sum() in (1, -1):
+                return int(np.flatnonzero(given)[0]) + (dimensions if given.sum() < 0 else 0)
         raise InputError(
-            f"{action!r} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
+            f"{action!r:.80} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
             f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0."
         )
 

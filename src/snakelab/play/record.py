@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from snakelab.errors import InputError, require_range
-from snakelab.files import MAX_FILE_BYTES, PathLike, as_text, parse_json
+from snakelab.files import MAX_FILE_BYTES, PathLike, as_path, as_text, parse_json
 from snakelab.game import Board, Rules, World
 from snakelab.play.game import Game
 from snakelab.settings import Settings
@@ -57,14 +57,14 @@ def is_recording(path: PathLike) -> bool:
     try:
         with Path(path).open("rb") as file:
             return bool(_START.match(file.read(4096).decode("utf-8-sig", errors="replace")))
-    except OSError:
+    except (OSError, ValueError):
         return False
 
 
 def read_record(path: PathLike, index: int = 0) -> Record:
     """Game number `index` of a file, counted from 0."""
     require_range("The game's number", index, 0, 10**9)
-    path = Path(path)
+    path = as_path(path)
     source = f"{path}, game {index}"
     try:
         with path.open("rb") as file:
@@ -75,6 +75,12 @@ def read_record(path: PathLike, index: int = 0) -> Record:
     if line is None:
         raise InputError(f"{path} has no game {index}. Games are counted from 0.")
     return Record.parse(upgraded("record", parse_json(line, source), source), source)
+
+
+def require_recordable(moves: int) -> None:
+    """A move takes up to three bytes, and a longer line couldn't be read back."""
+    if moves > MAX_FILE_BYTES // 4:
+        raise InputError(f"A game of {moves:,} moves is past the limit of {MAX_FILE_BYTES // 4:,} for a record.")
 
 
 def record_of(world: World, seed: int, number: int, moves: np.ndarray) -> Record:

@@ -2,7 +2,10 @@
 
 import io
 import math
-from typing import Any
+from collections import deque
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
@@ -42,6 +45,18 @@ def _stamps(cell: int) -> np.ndarray:
     return np.array([np.asarray(image) for image in images])
 
 
+class Still(NamedTuple):
+    """What a picture shows of a game."""
+
+    body: np.ndarray
+    food: int | None
+    caption: str
+
+    @classmethod
+    def of(cls, game: Game) -> "Still":
+        return cls(game.body_cells, game.food_cell, status(game))
+
+
 class Painter:
     """Draws the games of one board."""
 
@@ -65,6 +80,9 @@ class Painter:
         self.pixels = self._ground.size
 
     def draw(self, game: Game) -> Image.Image:
+        return self.draw_still(Still.of(game))
+
+    def draw_still(self, still: Still) -> Image.Image:
         pixels, cell, (rows, columns) = self._ground.copy(), self._cell, self._tiles
         floor = pixels[_MARGIN : _MARGIN + rows * cell, _MARGIN : _MARGIN + columns * cell]
         tiles = sliding_window_view(floor, (cell, cell), writeable=True)[::cell, ::cell]
@@ -73,31 +91,46 @@ class Painter:
             where = tuple(places.T)
             tiles[where] = np.where(self._stamps[shapes], np.asarray(colours, np.uint8)[..., None, None], tiles[where])
 
-        if game.food is not None:
-            stamp(self._places[np.ravel_multi_index(game.food, game.board.shape)], _FRUIT, palette.FRUIT)
-        places = self._places[game.body_cells]
+        if still.food is not None:
+            stamp(self._places[still.food], _FRUIT, palette.FRUIT)
+        places = self._places[still.body]
         # Each segment reaches to the ones before and after it, where they are beside it in the picture.
-        steps, arms = np.diff(places, axis=0), np.zeros(game.length, int)
+        steps, arms = np.diff(places, axis=0), np.zeros(len(places), int)
         for bit, way in enumerate(_WAYS):
             arms[:-1] |= (steps == way).all(axis=1) << bit
             arms[1:] |= (-steps == way).all(axis=1) << bit
-        stamp(places, arms, palette.shade(np.arange(game.length), game.length))
+        stamp(places, arms, palette.shade(np.arange(len(places)), len(places)))
         stamp(places[0], _FACE, palette.FACE)
         image = Image.fromarray(pixels)
         image.putpalette(palette.COLOURS.tobytes())
         pen = ImageDraw.Draw(image)
         if self._font:
-            pen.text((_MARGIN, image.height - _CAPTION - 2), status(game), palette.TEXT, self._font)
+            pen.text((_MARGIN, image.height - _CAPTION - 2), still.caption, palette.TEXT, self._font)
         return image
 
 
-def gif_of(record: Record, speed: float) -> bytes:
-    """`speed` is in moves a second. A long game skips moves, so that it fits in MAX_FRAMES."""
-    painter = Painter(record.board)
+def gif_of_record(record: Record, speed: float) -> tuple[bytes, Game]:
+    positions = record.replay()
+    gif = gif_of(next(positions), lambda _, count: deque(islice(positions, count), 0), speed, len(record.moves))
+    deque(positions, 0)  # A replay checks itself at its end.
+    return gif
+
+
+def gif_of(game: Game, advance: Callable[[Game, int], object], speed: float, moves: int = 0) -> tuple[bytes, Game]:
+    """Play a game out with `advance`, at `speed` moves a second. A long one skips moves, to fit in MAX_FRAMES.
+
+    Unless its `moves` are known, every second frame is dropped whenever there are too many. The game is returned too.
+    """
+    painter = Painter(game.board)
     room = min(MAX_FRAMES, max(_MAX_GIF_PIXELS // painter.pixels, 2))
-    stride = max(math.ceil(len(record.moves) / room), math.ceil(speed / 50))
-    frames = [painter.draw(game) for game in record.replay() if game.steps % stride == 0 or game.over]
+    stride, stills = max(math.ceil(moves / room), math.ceil(speed / 50)), [Still.of(game)]
+    while not game.over and not 0 < moves <= game.steps:
+        if len(stills) > room and len(stills) % 2:
+            stride, stills = 2 * stride, stills[::2]
+        advance(game, stride)
+        stills.append(Still.of(game))
+    frames = [painter.draw_still(still) for still in stills]
     delay = max(round(100 * min(stride / speed, max(1 / speed, 0.04))), 2) * 10
     file, durations = io.BytesIO(), [delay] * (len(frames) - 1) + [2500]
     frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
-    return file.getvalue()
+    return file.getvalue(), game

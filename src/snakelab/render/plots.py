@@ -11,20 +11,20 @@ from matplotlib.ticker import EngFormatter
 
 from snakelab.arena.report import Report
 from snakelab.errors import InputError, unknown
-from snakelab.files import numbered, replacing
+from snakelab.files import numbered, output_path, replacing
 
 FORMATS = (".png", ".svg", ".pdf")
 X_AXES = ("generations", "episodes", "steps", "seconds")
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
 
 
-def plot_path(given: Path | None, stem: str) -> Path:
+def plot_path(given: Path | None, stem: str, force: bool) -> Path:
     """Where a plot goes: the path given, or else the first of STEM.png, STEM-2.png, ... that is free."""
     if given is None:
         return next(path for path in numbered(Path(f"{stem}.png")) if not path.exists())
     if given.suffix.lower() not in FORMATS:
         raise InputError(f"A plot's name must end in {', '.join(FORMATS)}, which {given} doesn't.")
-    return given
+    return output_path(given, force)
 
 
 def literal(text: str) -> str:

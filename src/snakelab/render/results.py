@@ -46,7 +46,7 @@ def _conditions(report: Report) -> str:
 
 
 def _caveats(reports: Sequence[Report]) -> list[Text]:
-    return [Text(f"{report.caveat}\n", "yellow") for report in reports if report.caveat]
+    return [Text(f"{caveat}\n", "yellow") for caveat in dict.fromkeys(report.caveat for report in reports) if caveat]
 
 
 def report_view(report: Report) -> RenderableType:
@@ -92,6 +92,28 @@ def comparison_view(reports: Sequence[Report]) -> RenderableType:
             "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}",
         )
     return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), *_caveats(reports), table)
+
+
+def boards_view(reports: Sequence[Report]) -> RenderableType:
+    """One agent, with a row for each board."""
+    table, first = Table(box=None, pad_edge=False), reports[0]
+    table.add_column("board", overflow="fold")
+    for heading in ("mean", "filled", "wins", "95% interval", "steps to win"):
+        table.add_column(heading, justify="right")
+    for report in reports:
+        filled = (report.mean_score + report.world.rules.start_length) / report.world.board.cells
+        wins = f"{report.win_rate:.1%}", _interval(report.win_rate_ci95, ".1%")
+        steps = "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}"
+        table.add_row(
+            Text(str(report.world.board)),
+            with_margin(report.mean_score, report.mean_score_ci95),
+            f"{filled:.1%}",
+            *wins,
+            steps,
+        )
+    conditions = f"{first.games:,} fresh games on each board, rules {first.world.rules}, seed {first.seed}"
+    title = Text.assemble((first.agent, "bold"), f"  (assist: {first.assist})\n{conditions}; ± is the 95% interval\n")
+    return Group(title, *_caveats(reports), table)
 
 
 def with_margin(value: float, interval: Interval | None, sign: str = "") -> str:

@@ -5,6 +5,8 @@ import os
 from collections.abc import Mapping
 from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass, replace
+from functools import partial
+from itertools import accumulate
 from pathlib import Path
 from typing import Any
 
@@ -14,6 +16,7 @@ from snakelab.agents import Agent, Population, decode_agent
 from snakelab.errors import DamageError, InputError
 from snakelab.files import (
     new_folder,
+    patiently,
     quoted,
     read_bytes,
     replacing,
@@ -92,11 +95,13 @@ class RunFolder:
         )
 
     def read_history(self) -> Population:
-        """The best of each round that is kept, newest first."""
-        files = reversed(self.champions().values() or [self.best])
-        each = [Population.of(decode_agent(read_bytes(file), str(file))) for file in files]
-        genes = np.concatenate([one.genes for one in each])
-        return replace(each[0], genes=genes, generations=[one.generation for one in each])
+        """The best so far at each round that is kept, newest first. The newest is the champion."""
+        kept = [decode_agent(read_bytes(file), str(file)) for file in self.champions().values() or [self.best]]
+        so_far = accumulate(kept[:-1], partial(max, key=lambda agent: agent.origin["validation_score"]))
+        champion = self.read_champion()
+        genes = np.array([agent.decider.genes for agent in [*so_far, champion]])
+        generations = [agent.origin.get("generations", 0) for agent in kept]
+        return replace(Population.of(champion), genes=genes[::-1], generations=generations[::-1])
 
     def read_metrics(self, rounds: int | None = None) -> list[dict[str, Any]]:
         """A row for each round, or for the first few. A last line that is still being written is left out."""
@@ -135,7 +140,7 @@ class RunFolder:
         with writing_to(self.path):
             for number, file in self.champions().items():
                 if number % stride:
-                    file.unlink()
+                    patiently(file.unlink)
 
     def take_in(self, files: Mapping[str, bytes], keep: int) -> None:
         """Store what a copy of this run has made elsewhere. The checkpoint follows all that it counts on."""
@@ -156,7 +161,7 @@ class RunFolder:
                 os.truncate(self.metrics, self.metrics.read_bytes().rfind(b"\n", 0, metrics_length) + 1)
             for number, file in self.champions().items():
                 if number > round_ or not file.stat().st_size:  # A power cut can leave one empty.
-                    file.unlink()
+                    patiently(file.unlink)
 
     def write_checkpoint(self, checkpoint: Checkpoint) -> None:
         self._replace_checkpoint(encode_checkpoint(checkpoint))
@@ -170,7 +175,7 @@ class RunFolder:
             file.write(data)
             file.flush()
             if self.checkpoint.exists():
-                self.checkpoint.replace(self.previous_checkpoint)
+                patiently(self.checkpoint.replace, self.previous_checkpoint)
 
     def read_checkpoint(self) -> Checkpoint:
         try:

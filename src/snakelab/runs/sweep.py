@@ -8,6 +8,7 @@ from typing import Any
 from pydantic import Field
 from pydantic_core import to_json
 
+from snakelab.agents.fingerprint import Fingerprint
 from snakelab.arena.report import Report
 from snakelab.errors import InputError
 from snakelab.files import parse_json, read_text, write_bytes
@@ -28,6 +29,7 @@ class Entry(Settings):
     games: int = Field(1, ge=1)  # on which it is judged
     recipe: dict[str, Any] | None = None
     agent: str | None = None  # a built-in name or a whole path
+    fingerprint: Fingerprint | None = None  # of the recipe's sense, if that is a user's
 
     @property
     def world(self) -> World:

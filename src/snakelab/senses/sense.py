@@ -3,12 +3,14 @@
 import math
 from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager, nullcontext
-from dataclasses import dataclass, field
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, Literal, NamedTuple, Protocol
 
 import numpy as np
 
 from snakelab.game import Board, Position
+from snakelab.usercode import UsersFunction
 
 Assist = Literal["none", "mask", "features", "solver"]
 
@@ -42,7 +44,12 @@ class Sense:
     assist: Assist = "none"
     variant: Callable[[int | None, bool], "Sense"] | None = None  # for a radius, and for relative moves
     codes: tuple[int, ...] = ()  # if its inputs are 0 or 1: what each adds to the number of the state
-    blame: AbstractContextManager[None] = field(default_factory=nullcontext)  # around calls of a user's sense
+    users: UsersFunction | None = None  # if it isn't built in
+
+    @cached_property
+    def blame(self) -> AbstractContextManager[None]:
+        """Around a call of its sensor."""
+        return self.users or nullcontext()
 
     @property
     def states(self) -> int:

@@ -1,11 +1,14 @@
 """The game as a user's sense sees it. Unlike the engine's own methods, these check their arguments."""
 
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from snakelab.game import NONE, WALL, Position
 from snakelab.jit import compiled, inlined
+from snakelab.jit.foreign import add_text_method
+from snakelab.senses.sense import Sensor
 
 
 @inlined
@@ -29,7 +32,9 @@ class View(NamedTuple):
     hunger: int
     open_cells: int
     actions: int
-    shape: np.ndarray
+    shape: np.ndarray  # a copy, which the sense may change
+    borrowed: tuple  # the sensors of the senses that it observes
+    memory: np.ndarray  # theirs
 
     def neighbour(self, cell: int, action: int) -> int:
         """Where an action leads from a cell."""
@@ -59,11 +64,41 @@ class View(NamedTuple):
         return self.position.segment(age) if 0 <= age < self.length else NONE
 
 
-VIEW_NAMES = [name for name in vars(View) if not name.startswith("_") and name != "position"]
+VIEW_NAMES = [*({name for name in vars(View) if name[0] != "_"} - {"position", "borrowed", "memory"}), "observe"]
 
 
-@inlined
-def view_of(game: Position) -> View:
-    snake, board = game.snake, game.board
-    counts = snake.heading, snake.length, snake.score, snake.steps, snake.hunger
-    return View(game, snake.head, snake.food, *counts, len(board.open_cells), board.neighbours.shape[1], board.shape)
+class Borrowed(NamedTuple):
+    """A sense that a user's sense observes."""
+
+    sensor: Sensor
+    inputs: int
+    start: int  # of its part of the memory
+    end: int
+
+
+def _observer(index: int) -> Callable[[View], np.ndarray]:
+    def observe(view: View) -> np.ndarray:
+        sensor, inputs, start, end = view.borrowed[index]
+        out = np.empty(inputs, np.float32)
+        sensor.observe(view.position, view.memory[start:end], out)
+        return out
+
+    return observe
+
+
+def viewer(senses: Sequence[str]) -> Callable[[Position, tuple, np.ndarray], View]:
+    """What makes a View whose `observe` knows these senses. The memory starts with room for the board's shape."""
+    cls = type("View", (View,), {})
+    observers = {name: _observer(index) for index, name in enumerate(senses)}
+    add_text_method(cls, "observe", observers, "give game.observe the name of another sense, as a constant like 'rays'")
+
+    @inlined
+    def view_of(game: Position, borrowed: tuple, memory: np.ndarray) -> View:
+        snake, board = game.snake, game.board
+        shape = memory[: len(board.shape)]
+        for axis in range(len(shape)):
+            shape[axis] = board.shape[axis]
+        counts = snake.heading, snake.length, snake.score, snake.steps, snake.hunger, len(board.open_cells)
+        return cls(game, snake.head, snake.food, *counts, 2 * len(shape), shape, borrowed, memory)
+
+    return view_of

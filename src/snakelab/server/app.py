@@ -1,5 +1,6 @@
 """The lab as an ASGI application."""
 
+import mimetypes
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -24,6 +25,7 @@ from snakelab.server.training.routes import run_routes
 
 PAGE = Path(__file__).parent / "page"
 MAX_SOCKETS = 200
+_MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
@@ -67,6 +69,8 @@ def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
         finally:
             sessions.remove(session)
 
+    for suffix, media_type in _MEDIA_TYPES.items():  # Windows's registry may hold others, which browsers refuse.
+        mimetypes.add_type(media_type, suffix)
     app.mount("/", StaticFiles(directory=PAGE, html=True, check_dir=False))
     return Gate(_limited(app), access)
 

@@ -12,6 +12,7 @@ from snakelab.settings import Settings
 Spent = Mapping[str, float]
 """What a run has used so far, under the names of the budget's limits."""
 
+LIMITS = ("generations", "episodes", "steps", "seconds")
 _SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _NEARLY_DONE = 0.999  # A fraction of 1 tells a trainer that the budget is spent.
 _MOST = 10**15
@@ -41,7 +42,7 @@ class Budget(Settings):
 
     @property
     def limits(self) -> dict[str, float]:
-        return self.model_dump(exclude={"target_score"}, exclude_none=True)
+        return {name: limit for name in LIMITS if (limit := getattr(self, name)) is not None}
 
     def but(self, other: "Budget") -> "Budget":
         """Any limit in `other` replaces all of these."""

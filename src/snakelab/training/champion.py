@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from snakelab.agents import Agent, built_in_names, encode_agent
+from snakelab.agents import BUILT_IN_PREFIX, Agent, built_in_names, encode_agent
 from snakelab.arena.arena import Arena
 from snakelab.files import write_bytes
 from snakelab.game import Ending, Purpose, series
@@ -33,7 +33,7 @@ def validate(recipe: Recipe, arena: Arena, genes: np.ndarray, spent: dict[str, i
     """Merit counts every board alike. The other figures, and the win rate, are of the recipe's own board."""
     merits, played = [], []
     for world, count in recipe.mix(recipe.validation.games):
-        limited = world.but(max_steps=recipe.validation.max_steps) if recipe.validation.max_steps else world
+        limited = world.within(recipe.validation.max_steps) if recipe.validation.max_steps else world
         games = arena.play(series(recipe.seed, Purpose.VALIDATION), count, world=limited, genomes=genes[None])
         merit = (games.scores * (1 + (games.endings == Ending.WON))).mean()
         merits.append(merit * (recipe.board.cells / world.board.cells))
@@ -45,7 +45,7 @@ def validate(recipe: Recipe, arena: Arena, genes: np.ndarray, spent: dict[str, i
 
 def save_champion(folder: RunFolder, recipe: Recipe, agent: Agent, attachment: bytes, unchanged: bool) -> None:
     """It holds its recipe if that alone makes it again: one `unchanged` on the way, and begun from nobody's file."""
-    if unchanged and recipe.start_from in ("", *built_in_names()):
+    if unchanged and recipe.start_from.removeprefix(BUILT_IN_PREFIX) in ("", *built_in_names()):
         agent.origin["settings"] = recipe.model_dump(mode="json", exclude_none=True)
     for name, data in {folder.best.name: encode_agent(agent), **recipe.champion_files(agent, attachment)}.items():
         write_bytes(folder.path / name, data)

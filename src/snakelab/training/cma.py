@@ -1,6 +1,6 @@
 """CMA-ES (Hansen, 2016), and its separable form for large networks (Ros and Hansen, 2008), by the library cmaes."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -21,7 +21,7 @@ from snakelab.training.evolution.trainer import (
     fitness_metrics,
 )
 from snakelab.training.live import Live
-from snakelab.training.trainer import Round
+from snakelab.training.trainer import Recipe, Round, trainer_keys
 
 MAX_FULL_GENES = 2000
 _STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
@@ -42,6 +42,7 @@ class CmaSettings(EvolutionSettings):
 
 
 class CmaRecipe(EvolutionRecipe):
+    editable: ClassVar[tuple[str, ...]] = (*Recipe.editable, *trainer_keys("games fitness"))
     trainer: CmaSettings = Field(default_factory=CmaSettings)
 
     @model_validator(mode="after")

@@ -2,33 +2,23 @@
 
 from typing import Any
 
+from snakelab.agents.fingerprint import Fingerprint
 from snakelab.errors import InputError
-from snakelab.game import Board, Rules
-from snakelab.settings import Settings
+from snakelab.settings import Settings, dotted
 from snakelab.training.budget import Budget, Timeline
 from snakelab.training.champion import Champion
 from snakelab.training.trainer import Recipe
 
 
-class Basis(Settings):
-    """The settings without which a checkpoint's games and its champion's score mean nothing."""
-
-    board: Board
-    rules: Rules
-    sense: str
-    seed: int
-    validation_games: int
-    validation_steps: int = 0
-
-    @classmethod
-    def of(cls, recipe: Recipe) -> "Basis":
-        shared = {name: getattr(recipe, name) for name in ("board", "rules", "sense", "seed")}
-        return cls(**shared, validation_games=recipe.validation.games, validation_steps=recipe.validation.max_steps)
+def settings_of(recipe: Recipe) -> dict[str, Any]:
+    return {"board.start": None} | dotted(recipe.model_dump(mode="json", exclude={"format", "budget"}))
 
 
 class Ledger(Settings):
     timeline: Timeline
-    basis: Basis
+    settings: dict[str, Any]  # of its recipe, by dotted key
+    edited: bool = False  # some that steer training were changed on the way
+    fingerprint: Fingerprint | None = None  # of a user's sense
     rounds: int = 0
     into_round: int = 0  # how much of the next round is done, in the recipe's unit
     spent: dict[str, int | float]

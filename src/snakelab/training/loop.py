@@ -12,13 +12,14 @@ import numpy as np
 
 from snakelab.agents import Agent, Population, encode_agent
 from snakelab.arena.arena import Arena
-from snakelab.errors import InputError, blaming
+from snakelab.errors import blaming
 from snakelab.files import write_bytes
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.runs.folder import RunFolder, how_to_resume
 from snakelab.training.budget import Budget, Spent, Timeline
 from snakelab.training.champion import save_champion, validate
-from snakelab.training.ledger import Basis, Ledger
+from snakelab.training.edits import accept_edits
+from snakelab.training.ledger import Ledger, settings_of
 from snakelab.training.live import Live, Pace
 from snakelab.training.recipe import as_toml
 from snakelab.training.tensorboard import tensorboard_log
@@ -62,19 +63,20 @@ class Training:
         saved = self._trainer.save()
         spent = {**self._trainer.spent, "seconds": 0}
         self._point = _SavePoint(
-            Ledger(timeline=Timeline(budget=recipe.budget), basis=Basis.of(recipe), spent=spent, trainer=saved.facts),
+            Ledger(
+                timeline=Timeline(budget=recipe.budget),
+                settings=settings_of(recipe),
+                fingerprint=self._blank.fingerprint,
+                spent=spent,
+                trainer=saved.facts,
+            ),
             saved.tensors,
         )
 
     def restore(self, folder: RunFolder, extension: Budget) -> None:
         checkpoint = folder.read_checkpoint()
+        ledger = accept_edits(Ledger.parse(checkpoint.facts, folder.checkpoint), self._recipe, self._blank, folder)
         with blaming(folder.checkpoint):
-            ledger = Ledger.parse(checkpoint.facts)
-            if ledger.basis != Basis.of(self._recipe):
-                raise InputError(
-                    "The board, rules, sense, seed or validation games in recipe.toml have changed since it "
-                    "was saved. Put them back, or start a new run with --from."
-                )
             self._trainer.restore(Checkpoint(ledger.trainer, checkpoint.tensors))
             if ledger.champion:
                 checkpoint.tensor("champion", self._blank.decider.genes.shape)
@@ -188,7 +190,13 @@ class Training:
         ledger, tensors = self.ledger, self._point.tensors
         if ledger.champion:
             agent = ledger.champion.agent(self._recipe, self._blank, tensors["champion"])
-            save_champion(folder, self._recipe, agent, tensors[_ATTACHMENT].tobytes(), not ledger.timeline.since)
+            save_champion(
+                folder,
+                self._recipe,
+                agent,
+                tensors[_ATTACHMENT].tobytes(),
+                not (ledger.timeline.since or ledger.edited),
+            )
 
     def _save(self, folder: RunFolder) -> None:
         folder.write_checkpoint(Checkpoint(self.ledger.model_dump(mode="json"), self._point.tensors))

@@ -9,9 +9,10 @@ import tomli_w
 
 from snakelab.agents import Agent
 from snakelab.errors import InputError, blaming, unknown
-from snakelab.files import PathLike, read_text
+from snakelab.files import PathLike, as_path, read_text
 from snakelab.game import Board, Rules, World, WorldOptions
-from snakelab.settings import changed
+from snakelab.settings import changed, checked_changes
+from snakelab.training.budget import LIMITS
 from snakelab.training.cma import CmaRecipe
 from snakelab.training.evolution.trainer import EvolutionRecipe
 from snakelab.training.genetic.trainer import GeneticRecipe
@@ -41,7 +42,12 @@ def built_in_recipes() -> dict[str, Path]:
 def find_draft(source: PathLike) -> Draft:
     """By a name, or from a TOML file."""
     known = built_in_recipes()
-    if source in known:
+    path = as_path(source)
+    if isinstance(source, str) and source in known:
+        if path.is_file():
+            raise InputError(
+                f"'{source}' is both a built-in recipe and a file here. Write ./{source}, or rename the file."
+            )
         return _read(known[str(source)])
     if not (Path(source).suffix or Path(source).is_file()):
         raise unknown("recipe", str(source), known, "A TOML file will do too.")
@@ -91,11 +97,22 @@ def _for_kind(draft: Draft, kind: Any) -> Draft:
     return draft | {"trainer": {"fitness": trainer["fitness"]} if evolves else {}}
 
 
+def _for_moves(draft: Draft, relative: Any) -> Draft:
+    """A recipe that is given relative moves, or loses them, drops its order of the other kind."""
+    moves = draft.get("moves")
+    if relative is None or not isinstance(moves, dict) or (relative in (True, "true")) == moves.get("relative", False):
+        return draft
+    return draft | {"moves": moves | {"order": []}}
+
+
 def _over(base: Draft, draft: Draft) -> Draft:
-    """Groups are merged key by key, except that one budget replaces another."""
+    """Groups are merged key by key, except that any limit in a budget replaces all of the other's."""
     base = _for_kind(base, draft["trainer"].get("kind")) if isinstance(draft.get("trainer"), dict) else base
-    merged = base | draft
-    for key in base.keys() & draft.keys() - {"budget"}:
+    base = _for_moves(base, draft["moves"].get("relative")) if isinstance(draft.get("moves"), dict) else base
+    merged, budget = base | draft, draft.get("budget")
+    for key in base.keys() & draft.keys() - (
+        {"budget"} if isinstance(budget, dict) and budget.keys() & LIMITS else set()
+    ):
         if isinstance(base[key], dict) and isinstance(draft[key], dict):
             merged[key] = base[key] | draft[key]
     return merged
@@ -109,7 +126,7 @@ def split_keys(changes: Mapping[str, Any]) -> tuple[dict[str, Any], dict[str, An
 
 def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOptions]) -> Recipe:
     """The recipe with another board or rules, any setting changed by its dotted key, and the rest filled in."""
-    of_world, changes = split_keys(options.get("set") or {})
+    of_world, changes = split_keys(checked_changes(options.get("set")))
     if start and start.sense:  # What the recipe doesn't say comes from the agent.
         draft = {"board": start.world.board, "rules": start.world.rules} | draft
     board = draft.get("board", {})
@@ -118,7 +135,9 @@ def complete(draft: Draft, start: Agent | None = None, **options: Unpack[WorldOp
         Rules.parse(draft.get("rules", {}), prefix="rules"),
     )
     world = written.but(**(options | {"set": of_world}))
-    draft = changed(_for_kind(draft, changes.get("trainer.kind")), changes) | {
+    draft = changed(
+        _for_moves(_for_kind(draft, changes.get("trainer.kind")), changes.get("moves.relative")), changes
+    ) | {
         "board": world.board,
         "rules": world.rules,
     }

@@ -10,7 +10,7 @@ from typing import Any
 from snakelab.agents import Agent
 from snakelab.arena.distributed import open_arena
 from snakelab.errors import DivergenceError, InputError
-from snakelab.files import PathLike
+from snakelab.files import PathLike, as_path
 from snakelab.runs.folder import RunFolder
 from snakelab.training.budget import Budget
 from snakelab.training.evolution.trainer import EvolutionRecipe
@@ -61,7 +61,7 @@ class Run:
 
 
 def open_run(path: PathLike) -> Run:
-    return Run(RunFolder.open(Path(path)))
+    return Run(RunFolder.open(as_path(path)))
 
 
 @contextmanager
@@ -70,7 +70,7 @@ def open_training(recipe: Recipe, workers: int | None, ray: str | None) -> Itera
         raise InputError(
             f"One {recipe.kind} run can't be spread over machines. Ray takes populations, sweeps and evaluations."
         )
-    blank = recipe.blank_agent()
+    blank = recipe.blank_agent().with_fingerprint()
     with open_arena(blank, recipe.world, workers, ray) as arena:
         yield Training(recipe, blank, arena)
 

@@ -17,7 +17,7 @@ from snakelab.runs.checkpoint import Checkpoint
 from snakelab.settings import Settings
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.networks import NetworkRecipe
-from snakelab.training.trainer import Fraction, Round, Trainer, game_metrics
+from snakelab.training.trainer import Fraction, Recipe, Round, Trainer, game_metrics, trainer_keys
 
 _NOT_OPTIONS = {"policy", "env", "policy_kwargs", "seed", "device", "verbose", "tensorboard_log"}
 
@@ -32,6 +32,7 @@ class Sb3Settings(Settings):
 
 
 class Sb3Recipe(NetworkRecipe):
+    editable: ClassVar[tuple[str, ...]] = (*Recipe.editable, "rewards.*", *trainer_keys("games options"))
     unit: ClassVar[str] = "steps"
 
     rewards: Rewards = Field(default_factory=Rewards)
@@ -103,9 +104,12 @@ class Sb3Trainer(Trainer):
 
         def note_games(variables: dict[str, Any], _: Any) -> bool:
             finished.extend(info for info in variables["infos"] if "episode" in info)
+            goes_on = (
+                fraction(self.spent) < 1
+            )  # As it was before this step, so a rollout that ends here is learned from.
             self.spent = {"episodes": episodes + len(finished), "steps": model.num_timesteps}
             live.rest()
-            return True
+            return goes_on
 
         def follow_the_budget(*_: int) -> None:
             model._current_progress_remaining = 1 - fraction(self.spent)

@@ -45,6 +45,8 @@ class Trainer(Protocol):
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
         """Train for `count` of the recipe's unit. The state reached doesn't depend on how calls are split.
 
+        It ends the round early once `fraction` is 1, which means that the budget is spent.
+
         Wherever it could be saved on the way, it calls `live.rest()`.
         """
 
@@ -67,7 +69,9 @@ class Recipe(Settings):
     """A complete description of a run. Each trainer has a subclass, with its own settings."""
 
     unit: ClassVar[str]  # what the trainer counts its progress in
-
+    editable: ClassVar[tuple[str, ...]] = (
+        "validation.every",
+    )  # the keys that steer training, and may change in mid-run
     format: int = version_of("recipe")
     name: str = Field("recipe", min_length=1, max_length=200, description="Names the run folder.")
     summary: str = ""
@@ -121,3 +125,7 @@ def game_metrics(scores: np.ndarray, endings: np.ndarray, unfinished: np.ndarray
     """Of the games that ended. If none did, the scores are those so far of the `unfinished`."""
     scores = unfinished if unfinished is not None and not scores.size else scores
     return {"mean_score": float(scores.mean()), "max_score": int(scores.max()), "endings": count_endings(endings)}
+
+
+def trainer_keys(names: str) -> list[str]:
+    return [f"trainer.{name}" for name in names.split()]

@@ -10,7 +10,7 @@ import numpy as np
 
 from snakelab.agents.solving.tour import TourGraph
 from snakelab.game import NONE, NOWHERE, WALL, Search, new_search
-from snakelab.jit import compiled, scratch
+from snakelab.jit import compiled, read_only, scratch
 
 _MAIN = 1  # the label of the cycle that holds the body
 
@@ -159,4 +159,4 @@ def new_cover(graph: TourGraph, preferred: np.ndarray | None) -> Cover:
     size, tiers = len(graph.tour), [] if preferred is None else [np.where(preferred, graph.neighbours, WALL)]
     ways = np.stack([*tiers, graph.neighbours]) if tiers else graph.neighbours[None]
     after, before, labels = scratch(size, np.int32), scratch(size + 1, np.int32), scratch(size, np.int32)
-    return Cover(graph, ways, after, before, scratch(size, np.bool_), labels, new_search(size + 1))
+    return Cover(graph, read_only(ways), after, before, scratch(size, np.bool_), labels, new_search(size + 1))

@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from snakelab.game import NONE, WALL, Board, Position
-from snakelab.jit import compiled
+from snakelab.jit import compiled, read_only
 
 _CORNER = 0
 
@@ -58,7 +58,7 @@ def tour_graph(board: Board) -> TourGraph:
         neighbours = np.where(np.isin(neighbours, [_CORNER, twin]), WALL, neighbours).astype(np.int32)
         neighbours[gates] = np.where(board.graph.neighbours[gates] == _CORNER, WALL, board.graph.neighbours[gates])
         neighbours[twin, ~np.isin(neighbours[twin], gates)] = neighbours[_CORNER] = WALL
-    return TourGraph(neighbours, places, tour, twin, gates)
+    return TourGraph(read_only(neighbours), read_only(places), tour, twin, gates)  # as the board's own arrays are
 
 
 def _zigzag(rows: np.ndarray) -> np.ndarray:

@@ -25,7 +25,7 @@ def _output_names(agent: Agent, board: Board) -> list[str]:
     if agent.decider.per_move:
         return ["score"]
     if agent.moves.relative:
-        return ["turn left", "ahead", "turn right"]
+        return [name if name == "ahead" else f"turn {name}" for name in agent.moves.order or ("left", "ahead", "right")]
     n = board.dimensions
     return list(agent.moves.order or (MOVE_NAMES if n == 2 else [f"{'+−'[a // n]} axis {a % n}" for a in range(2 * n)]))
 
@@ -48,7 +48,7 @@ class Insights:
         if self._sense and self._sense.per_move and not agent.decider.per_move:
             names = [f"{name}, move {action}" for action in range(board.actions) for name in names]
 
-        if agent.decider.in_python:  # It shows nothing but its move.
+        if agent.decider.users:  # It shows nothing but its move.
             names = []
         self._shown = [_strongest(matrix, MAX_UNITS if index else MAX_INPUTS) for index, matrix in enumerate(weights)]
         self._shown.append(np.arange(len(weights[-1]) if weights else min(len(names), MAX_INPUTS)))

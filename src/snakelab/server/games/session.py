@@ -8,7 +8,7 @@ from collections.abc import Sequence
 from snakelab.errors import InputError
 from snakelab.game import Rules, World
 from snakelab.play.game import Game
-from snakelab.render.picture import gif_of
+from snakelab.render.picture import gif_of_record
 from snakelab.server import messages as m
 from snakelab.server.games.frames import FrameWriter, board_info
 from snakelab.server.games.insight import Insights
@@ -108,7 +108,11 @@ class Session:
             self._seats = [Seat(Game(world=world, seed=seed), player, agent) for player, agent in players]
         finally:
             self._cell_budget.take(self, sum(seat.game.board.size for seat in self._seats))
-        self._home = home if world.board.obstacles or world.rules != Rules(name=world.rules.name) else None
+        self._home = (
+            home
+            if world.board.obstacles or world.board.start is not None or world.rules != Rules(name=world.rules.name)
+            else None
+        )
         self._paused, self._stride = False, 1
         return self._scene()
 
@@ -194,7 +198,7 @@ def _file(seat: Seat, kind: str) -> m.File:
     record = seat.record()
     if kind == "gif":
         with _one_gif.turn():
-            data = gif_of(record, speed=25)
+            data, _ = gif_of_record(record, speed=25)
     else:
         data = record.line()
     name = f"snake-{record.board.name.replace('^', 'p')}-{record.seed}.{'gif' if kind == 'gif' else 'jsonl'}"

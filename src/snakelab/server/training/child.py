@@ -22,7 +22,9 @@ _GRACE_SECONDS = 1
 
 
 def main() -> None:
-    orders = open(os.dup(0), encoding="utf-8")  # noqa: SIM115, PTH123 (A thread left reading sys.stdin aborts the exit.)
+    # A thread that is left reading standard input itself aborts the exit, and on Windows can hang the import of a DLL.
+    orders = open(os.dup(0), encoding="utf-8")  # noqa: SIM115, PTH123
+    os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     job = json.loads(orders.readline())
     pace, folder = Pace(job["speed"]), Path(job["folder"])
 
@@ -37,8 +39,7 @@ def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     try:
         threading.Thread(target=obey, daemon=True).start()
-        for file in job["code"]:
-            load_code(file)
+        load_code(*job["code"])
         if "recipe" in job:
             train(complete(job["recipe"]), out=folder, pace=pace)
         else:

@@ -1,7 +1,6 @@
 """A recipe as a form, made from the same declarations as the command line's settings."""
 
 from collections.abc import Mapping
-from functools import reduce
 from typing import Any
 
 from snakelab.api.training import prepare
@@ -10,7 +9,7 @@ from snakelab.game import RULE_SETS
 from snakelab.senses.catalogue import all_senses
 from snakelab.server.limits import require_lab_size
 from snakelab.server.resources import RecipeInfo, SettingInfo, value_of
-from snakelab.settings import declared
+from snakelab.settings import declared, dotted
 from snakelab.training.evolution.fitness import fitness_names
 from snakelab.training.recipe import built_in_recipes, find_recipe
 from snakelab.training.trainer import Recipe
@@ -18,7 +17,13 @@ from snakelab.training.trainer import Recipe
 FIRST_SPEEDS = {"q-learning": 6.0, "genetic": 12.0, "cma": 12.0}
 """Moves a second that a class can follow. Other trainers only go flat out."""
 
-_WITHHELD = ("start_from", "tensorboard", "board.obstacles", "trainer.options")  # No request may name a file.
+_WITHHELD = (
+    "start_from",
+    "tensorboard",
+    "board.obstacles",
+    "board.start",
+    "trainer.options",
+)  # No request may name a file.
 _PROMINENT = {
     *("name", "seed", "board.shape", "board.wrap"),
     *("trainer.population", "trainer.discount", "trainer.epsilon_start", "trainer.epsilon_end"),
@@ -49,8 +54,7 @@ def recipe_from(name: str, changes: Mapping[str, Any]) -> Recipe:
 def form_for(name: str, changes: Mapping[str, Any]) -> RecipeInfo:
     """With the changes made, since some settings follow from others."""
     recipe = recipe_from(name, changes)
-    values = recipe.model_dump(mode="json")
-    values["board"]["shape"] = recipe.board.name
+    values = dotted(recipe.model_dump(mode="json")) | {"board.shape": recipe.board.name}
     named = {
         "rules.name": [*RULE_SETS],
         "sense": sorted({*all_senses(), recipe.sense}),
@@ -60,7 +64,7 @@ def form_for(name: str, changes: Mapping[str, Any]) -> RecipeInfo:
         SettingInfo(
             key=setting.key,
             help=setting.help,
-            value=value_of(reduce(dict.__getitem__, setting.key.split("."), values)),
+            value=value_of(values[setting.key]),
             choices=named.get(setting.key, setting.choices),
             low=setting.bounds[0] if setting.bounds else None,
             high=setting.bounds[1] if setting.bounds else None,

@@ -30,7 +30,9 @@ class TrainingProcess:
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=self._errors,
-            start_new_session=True,  # Ctrl-C is for the lab, which then stops its runs in good order.
+            # Ctrl-C is for the lab, which then stops its runs in good order. Windows needs the second option.
+            start_new_session=True,
+            creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
         )
         self._send({**job, "folder": str(folder.path), "speed": speed})
         self._reaper = threading.Thread(target=self._reap, daemon=True)

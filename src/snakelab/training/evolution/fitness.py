@@ -8,7 +8,7 @@ import numpy as np
 from snakelab.arena.loop import Outcomes
 from snakelab.errors import InputError
 from snakelab.game import ENDING_NAMES, World
-from snakelab.usercode import marker, unknown_function, users_functions
+from snakelab.usercode import marker, require_one_definition, unknown_function, users_functions
 
 Fitness = Callable[[np.ndarray, np.ndarray, np.ndarray], Any]
 
@@ -52,6 +52,8 @@ def find_fitness(name: str) -> Callable[[Outcomes, World], np.ndarray]:
     """A function that gives one finite value for each network."""
     if name not in fitness_names():
         raise unknown_function("fitness", name, fitness_names())
+
+    require_one_definition("fitness", name)
 
     def measure(outcomes: Outcomes, world: World) -> np.ndarray:
         scores, steps = outcomes.scores.astype(float), outcomes.steps.astype(float)

@@ -69,6 +69,8 @@ class EvolutionTrainer(Trainer):
             live.rest()
             latest = self.generation(fraction(self.spent), live)
             notices.append(latest.notice)
+            if count > 1 and fraction(self.spent) >= 1:
+                break
         return latest._replace(notice=" ".join(filter(None, notices)))
 
 

@@ -1,5 +1,7 @@
 """The genetic trainer: play, judge, breed."""
 
+from typing import ClassVar
+
 import numpy as np
 from pydantic import Field
 
@@ -13,12 +15,18 @@ from snakelab.training.evolution.trainer import EvolutionRecipe, EvolutionTraine
 from snakelab.training.genetic.breeding import breed, first_genes, mutate
 from snakelab.training.genetic.settings import GeneticSettings
 from snakelab.training.live import Live
-from snakelab.training.trainer import Round
+from snakelab.training.trainer import Recipe, Round, trainer_keys
 
 _SMOOTHING = 0.1  # the weight of the latest generation in the running mean of the elite's score
 
 
 class GeneticRecipe(EvolutionRecipe):
+    editable: ClassVar[tuple[str, ...]] = (
+        *Recipe.editable,
+        *trainer_keys(
+            "games fitness same_games elite selection tournament_size parents crossover twins mutation* restart_*"
+        ),
+    )
     trainer: GeneticSettings = Field(default_factory=GeneticSettings)
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "GeneticTrainer":

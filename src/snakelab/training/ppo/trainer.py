@@ -21,12 +21,17 @@ from snakelab.training.networks import NetworkRecipe
 from snakelab.training.ppo.retries import COPIES, Retries
 from snakelab.training.ppo.rollout import RolloutSettings, collect, new_rollout
 from snakelab.training.ppo.settings import PpoSettings, defaults_for
-from snakelab.training.trainer import Fraction, Round, Trainer, game_metrics
+from snakelab.training.trainer import Fraction, Recipe, Round, Trainer, game_metrics, trainer_keys
 
 _LOSSES = ("approx_kl", "clip_fraction", "entropy", "policy_loss", "value_loss")
 
 
 class PpoRecipe(NetworkRecipe):
+    editable: ClassVar[tuple[str, ...]] = (
+        *Recipe.editable,
+        "rewards.*",
+        *trainer_keys("minibatch epochs learning_rate entropy decay clip discount gae_lambda value_weight"),
+    )
     unit: ClassVar[str] = "steps"
 
     rewards: Rewards = Field(default_factory=Rewards)

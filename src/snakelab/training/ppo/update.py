@@ -5,20 +5,11 @@ from functools import lru_cache
 from typing import Any
 
 from snakelab.agents import Layout
-from snakelab.errors import InputError
+from snakelab.training.gradients import Weights, forward, jax, optax
 from snakelab.training.ppo.rollout import Rollout
 from snakelab.training.ppo.settings import PpoSettings
 
-try:
-    import jax
-    import jax.numpy as jnp
-    import optax
-except ImportError as error:
-    raise InputError("The ppo trainer needs JAX, which has no build for Intel Macs or for Windows on Arm.") from error
-
-Weights = dict[str, Any]
-
-_ACTIVATIONS: dict[str, Callable[[Any], Any]] = {"relu": jax.nn.relu, "tanh": jnp.tanh, "linear": lambda x: x}
+jnp = jax.numpy
 MAX_GRADIENT_NORM = 0.5
 _MUON_RATE = 3  # times the learning rate
 _MUON_DECAY = 0.03
@@ -44,14 +35,6 @@ def _matrices(parameters: Weights) -> Weights:
 def _trained_by(parameters: Weights) -> dict[str, str]:
     last = f"{len(parameters) // 2 - 1}.weight"
     return {name: "muon" if name.endswith("weight") and name != last else "adam" for name in parameters}
-
-
-def forward(layout: Layout, parameters: Weights, inputs: Any) -> Any:
-    """Logits, then the value. This is the one copy of the compiled forward pass."""
-    for index, layer in enumerate(layout.layers):
-        sums = inputs @ parameters[f"{index}.weight"].T + parameters[f"{index}.bias"]
-        inputs = _ACTIVATIONS[layer.activation](sums)
-    return inputs
 
 
 def initial_state(settings: PpoSettings, parameters: Weights) -> tuple[list[Any], Any]:

@@ -18,7 +18,7 @@ from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.q_learning.learning import Learner, learn
-from snakelab.training.trainer import Fraction, Recipe, Round, Trainer, game_metrics
+from snakelab.training.trainer import Fraction, Recipe, Round, Trainer, game_metrics, trainer_keys
 
 _MOVES_AT_ONCE = 1_000_000  # Ctrl-C waits for the kernel.
 
@@ -34,6 +34,11 @@ class QSettings(Settings):
 
 
 class QRecipe(Recipe):
+    editable: ClassVar[tuple[str, ...]] = (
+        *Recipe.editable,
+        "rewards.*",
+        *trainer_keys("learning_rate discount epsilon_*"),
+    )
     unit: ClassVar[str] = "episodes"
 
     moves: Moves = Field(default_factory=Moves)
@@ -97,6 +102,8 @@ class QTrainer(Trainer):
                 live.rest()
             self.move(min(live.pace.wait(), _MOVES_AT_ONCE), fraction)
             live.offer(self._snapshot)
+            if self._snake["ending"] and fraction(self.spent) >= 1:
+                break
         scores, endings, returns = np.array(self._finished).T
         self._finished = []
         metrics = {
