@@ -5,7 +5,7 @@ PAGE := src/snakelab/server/page/index.html
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 TYPES := $(BIN)/python -m snakelab.server.schema | ($(NPM) run types)
 
-.PHONY: demo lab test lint types records speed
+.PHONY: demo lab test test-lowest lint types records speed
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 demo: STEPS := 16000000
@@ -25,8 +25,18 @@ lab: .venv/installed $(PAGE)
 
 test: .venv/installed-dev $(PAGE)
 	$(NPM) test
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
 
+# The quick tests, with the oldest release of each dependency that pyproject.toml allows.
+test-lowest: LOWEST := .venv/lowest
+test-lowest: .venv/installed-dev
+	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --extra sb3 pyproject.toml > $(LOWEST)/lowest.txt
+	grep -E '^torch==' constraints.txt > $(LOWEST)/torch.txt
+	grep -vE '^(torch|triton|nvidia|cuda)' $(LOWEST)/lowest.txt > $(LOWEST)/pins.txt
+	$(BIN)/python -m pip --python $(LOWEST)/bin/python install --quiet --constraint $(LOWEST)/pins.txt --constraint $(LOWEST)/torch.txt \
+		--editable ".[sb3]" httpx hypothesis playwright psutil pytest
+	$(LOWEST)/bin/python -m pytest -m "not slow" -W "ignore::DeprecationWarning"
 lint: .venv/installed-dev $(PAGE)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -59,5 +69,5 @@ $(BIN)/python:
 
 .venv/installed-dev: .venv/installed
 	@echo "Installing the test tools in .venv..."
-	@$(INSTALL) --editable ".[dev,sb3,ray]"
+	@$(INSTALL) --editable ".[dev]"
 	@touch $@

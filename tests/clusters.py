@@ -1,5 +1,6 @@
 """A real Ray cluster of one-core nodes, on loopback."""
 
+import atexit
 import os
 import secrets
 import socket
@@ -7,6 +8,8 @@ import subprocess
 import sys
 import tempfile
 from contextlib import contextmanager, suppress
+from functools import cache
+from pathlib import Path
 from unittest import mock
 
 import psutil
@@ -41,9 +44,21 @@ def listening(processes):
     return hosts
 
 
+@cache
+def _short_folder():
+    """Ray's sockets need a short path, and its own folder `ray` must exist wherever it keeps its files."""
+    folder = tempfile.TemporaryDirectory(
+        prefix="r", dir="/tmp" if os.name == "posix" else None, ignore_cleanup_errors=True
+    )
+    Path(folder.name, "ray").mkdir()
+    atexit.register(folder.cleanup)
+    return folder.name
+
+
 def own_token():
-    """For the nodes and their drivers, so that none is read from or written to the home folder."""
-    return mock.patch.dict(os.environ, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=secrets.token_hex(32))
+    """For the nodes and their drivers, so that they neither read nor leave anything in the home or temporary folder."""
+    token = secrets.token_hex(32)
+    return mock.patch.dict(os.environ, RAY_AUTH_MODE="token", RAY_AUTH_TOKEN=token, RAY_TMPDIR=_short_folder())
 
 
 class Cluster:
@@ -64,8 +79,7 @@ class Cluster:
 
 @contextmanager
 def cluster_of(nodes):
-    # Ray's sockets need a short path.
-    with own_token(), tempfile.TemporaryDirectory(prefix="ray", ignore_cleanup_errors=True) as folder:
+    with own_token(), tempfile.TemporaryDirectory(prefix="", dir=_short_folder(), ignore_cleanup_errors=True) as folder:
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         line = [sys.executable, "-c", _KEEPER, str(nodes), folder]
         with psutil.Popen(line, env=os.environ | _LOOPBACK, cwd=folder, **pipes) as keeper:

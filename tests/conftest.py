@@ -28,6 +28,16 @@ settings.load_profile("seeded")
 ROOT = Path(__file__).parents[1]
 
 
+_SLOW_FOLDERS = ("browser", "server", "project")
+_SLOW_FILES = ("test_ray", "test_crashes", "test_terminal", "test_perfect", "test_shipped", "test_edits")
+
+
+def pytest_collection_modifyitems(items):
+    for item in items:
+        if item.path.parent.name in _SLOW_FOLDERS or item.path.stem in _SLOW_FILES:
+            item.add_marker("slow")
+
+
 @pytest.fixture(autouse=True)
 def _clean_slate(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
@@ -102,7 +112,9 @@ def lab(tmp_path_factory):
 def chromium():
     program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
     if not program:
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("there is no chromium on PATH, and CHROMIUM isn't set")
+        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(
+            "it needs a browser: chromium on PATH, or CHROMIUM"
+        )
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         browser = playwright.chromium.launch(executable_path=program, args=[*quiet, "--enable-unsafe-swiftshader"])

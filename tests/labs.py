@@ -1,6 +1,7 @@
 """A real lab, in a process of its own, on loopback."""
 
 import json
+import os
 import re
 import signal
 import subprocess
@@ -24,15 +25,30 @@ def until(condition, seconds=90):
     return value
 
 
+_ON_CUE = """
+import os, signal, sys, threading, time, snakelab.cli
+def wait(file):
+    while not os.path.exists(file):
+        time.sleep(0.05)
+    signal.raise_signal(signal.SIGINT)
+threading.Thread(target=wait, args=[sys.argv.pop(1)], daemon=True).start()
+snakelab.cli.main()
+"""
+
+
+def interruptible(cue):
+    """The command line, which gets a Ctrl-C once the file `cue` exists. Windows can't send one to a single process."""
+    return [sys.executable, "-c", _ON_CUE, str(cue)]
+
+
 class Lab:
     def __init__(self, runs, *options, port=0, env=None):
         if not env and not (PAGE / "index.html").exists():
             pytest.skip("the lab's page isn't built: run python web/build.py")
         self.runs, self._log = runs, runs.with_name(f"{runs.name}-{time.monotonic_ns()}.log")
+        self._stop_file = self._log.with_suffix(".stop")
         command = [
-            sys.executable,
-            "-m",
-            "snakelab",
+            *interruptible(self._stop_file),
             "serve",
             "--no-browser",
             "--port",
@@ -62,7 +78,10 @@ class Lab:
 
     def stop(self, how=signal.SIGINT):
         self.http.close()
-        self.process.send_signal(how)
+        if os.name == "nt" and how == signal.SIGINT:
+            self._stop_file.touch()
+        else:
+            self.process.send_signal(how)
         return self.process.wait(90)
 
     def get(self, path, **query):

@@ -16,7 +16,7 @@ from run_folders import contents
 
 import snakelab
 
-pytest.importorskip("ray")
+pytest.importorskip("ray", reason="it needs Ray, from the extra ray")
 
 SHORT_TASKS = "import snakelab.cli, snakelab.training.cluster as runs; runs.TASK_SECONDS = 0.3; snakelab.cli.main()"
 

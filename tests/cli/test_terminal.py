@@ -2,21 +2,21 @@
 
 import os
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
 import pytest
+from labs import interruptible, until
 from worlds import drawn
 
 import snakelab
 from snakelab.cli.arcade import Arcade
 
-pexpect = pytest.importorskip("pexpect", reason="pseudo-terminals need a POSIX system")
-
 
 @pytest.fixture
 def spawn():
-    children = []
+    pexpect, children = pytest.importorskip("pexpect", reason="Windows has no pseudo-terminal to draw on"), []
 
     def start(command, **variables):
         environment = os.environ | {"TERM": "xterm-256color", "LANG": "C.UTF-8"} | variables
@@ -32,7 +32,7 @@ def spawn():
 
 
 def status(child):
-    child.expect(pexpect.EOF)
+    child.read()
     child.close()
     return child.exitstatus
 
@@ -53,14 +53,23 @@ def test_ctrl_c_ends_a_game_that_would_take_hours(spawn):
     child = spawn("eval greedy --board 1000x1000")
     child.expect("Playing")
     child.sendintr()
+    child.expect("Stopped while playing the games of greedy")
     assert status(child) == 130
 
 
-def test_only_the_first_compile_says_so(spawn, tmp_path):
-    for first in (True, False):
-        child = spawn("eval random", NUMBA_CACHE_DIR=str(tmp_path / "cache"))
-        child.expect("mean score")
-        assert ("Compiling" in child.before) == first
+def test_only_the_first_compile_says_so(tmp_path):
+    line, variables = [sys.executable, "-m", "snakelab", "eval", "random"], {"NUMBA_CACHE_DIR": str(tmp_path / "cache")}
+    said = [subprocess.run(line, env=os.environ | variables, capture_output=True, check=True).stderr for _ in range(2)]
+    assert [b"Compiling" in each for each in said] == [True, False]
+
+
+def test_ctrl_c_saves_without_a_terminal_too():
+    line = [*interruptible("cue"), "train", "rays", "--generations", "100000", "--out", "run"]
+    with subprocess.Popen(line, stderr=subprocess.PIPE, text=True) as process:
+        until(Path("run/metrics.jsonl").exists)
+        Path("cue").touch()
+        assert "Go on with: snakelab resume run" in process.communicate(timeout=60)[1]
+    assert process.returncode == 130
 
 
 def test_watch_animates(spawn):
@@ -97,7 +106,7 @@ def test_quick_turns_are_queued_and_the_reverse_key_never_kills():
     assert (game.head, game.over) == ((1, 3), False)
 
 
-def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_run(spawn):
+def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_run():
     Path("mine.py").write_text(
         "import snakelab\n"
         "class Unlucky:\n"
@@ -105,6 +114,6 @@ def test_a_ctrl_c_that_lands_in_a_finaliser_still_stops_the_run(spawn):
         "once = [Unlucky()]\n"
         "snakelab.fitness(lambda scores, steps, endings: once.clear() or scores, name='mine')\n"
     )
-    child = spawn("train compact --generations 1000000 --code mine.py --set trainer.fitness=mine --out run")
-    child.expect("Go on with: snakelab resume run")
-    assert status(child) == 130
+    line = "-m snakelab train compact --generations 1000000 --code mine.py --set trainer.fitness=mine --out run"
+    result = subprocess.run([sys.executable, *line.split()], capture_output=True, text=True, timeout=120)
+    assert (result.returncode, "Go on with: snakelab resume run" in result.stderr) == (130, True)

@@ -43,7 +43,7 @@ def read_recipe(path):
 
 
 def read_sweep(path):
-    path.rename("sweep.json")
+    path.replace("sweep.json")
     return snakelab.open_sweep(".").results
 
 
@@ -203,6 +203,7 @@ HOSTILE_FILES = {
 @pytest.mark.parametrize("kind", HOSTILE_FILES)
 def test_a_hostile_file_is_refused_within_2_gb_and_runs_nothing(kind):
     Path("file.zip").write_bytes(HOSTILE_FILES[kind]())
-    script = "from resource import *; setrlimit(RLIMIT_AS, (2 * 10**9,) * 2); from snakelab.cli import main; main()"
+    limit = "from resource import *; setrlimit(RLIMIT_AS, (2 * 10**9,) * 2); " * (sys.platform == "linux")
+    script = f"{limit}from snakelab.cli import main; main()"
     result = subprocess.run([sys.executable, "-c", script, "eval", "file.zip"], capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n"), Path("ran").exists()) == (2, 1, False), result.stderr

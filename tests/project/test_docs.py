@@ -22,9 +22,14 @@ def blocks(page):
     return re.findall(r"^```(sh|python|toml)\n(.*?)^```", page.read_text("utf-8"), re.MULTILINE | re.DOTALL)
 
 
+def skip_if_unavailable(message):
+    if missing := re.search(r"This (trainer )?needs (JAX|[\w -]+, which isn't installed)", message):
+        pytest.skip(f"an example needs {missing[2]}")
+
+
 def apart(*arguments):
     """Ray's threads and sockets stay out of this process."""
-    pytest.importorskip("ray")
+    pytest.importorskip("ray", reason="an example needs Ray")
     with own_token():
         done = subprocess.run([sys.executable, "-m", "snakelab", *arguments], capture_output=True, text=True)
     return SimpleNamespace(status=done.returncode, err=done.stderr)
@@ -38,6 +43,7 @@ def test_an_agent_of_your_own_leaves_the_cache_of_compiled_code_usable():
 
 
 def test_make_demo(root, tmp_path):
+    pytest.importorskip("jax", reason="the demo needs JAX")
     if not (root / ".venv/installed").exists():
         pytest.skip("make hasn't set up .venv")
     subprocess.run(
@@ -53,8 +59,11 @@ def test_examples_run(page, cli):
         if language == "sh":
             for program, *arguments in (shlex.split(line, comments=True) for line in text.splitlines()):
                 result = apart(*arguments) if "--ray" in arguments else cli(*arguments)
+                skip_if_unavailable(result.err)
                 assert (program, result.status) == ("snakelab", 0), result.err
         elif language == "python":
+            for library in re.findall(r"^import (stable_baselines3|torch|jax)", text, re.MULTILINE):
+                pytest.importorskip(library, reason=f"an example needs {library}")
             Path("example.py").write_text(text, "utf-8")
             runpy.run_path("example.py")
         else:
@@ -75,3 +84,22 @@ def test_links_lead_somewhere(page):
 def test_generated_parts_are_current():
     assert (DOCS / "settings.md").read_text("utf-8") == runpy.run_path(str(DOCS / "make_settings.py"))["page"]()
     assert (DOCS / "examples/mine.py").read_text("utf-8") in (DOCS / "own-code.md").read_text("utf-8")
+
+
+def test_the_first_examples_show_learning(cli):
+    (_, commands), (_, python) = blocks(DOCS / "commands.md")[:2]
+    assert cli(*shlex.split(commands.splitlines()[0])[1:], "--json").json["eval"]["mean_score"] > 10
+    Path("example.py").write_text(python, "utf-8")
+    assert runpy.run_path("example.py")["report"].mean_score > 10
+
+
+def test_every_machine_that_the_docs_start_in_a_cluster_checks_the_token():
+    lines = [line for line in (DOCS / "ray.md").read_text("utf-8").splitlines() if line.startswith(("export", "ray "))]
+    assert lines[0].startswith("export RAY_AUTH_MODE=token")
+    assert "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=1" in (DOCS / "ray.md").read_text("utf-8")
+
+
+def test_the_records_name_the_best_that_is_published_and_the_one_faster_peer():
+    records, performance = ((DOCS / name).read_text("utf-8") for name in ("records.md", "performance.md"))
+    assert ("46,415" in records, "83.5%" in records, "PufferLib" in performance) == (True, True, True)
+    assert "46,415" in PAGES[0].read_text("utf-8")

@@ -2,6 +2,7 @@
 
 import json
 import os
+import runpy
 import subprocess
 import sys
 from pathlib import Path
@@ -24,6 +25,8 @@ def install(source, folder):
 
 @pytest.fixture(scope="module")
 def installed(root, tmp_path_factory):
+    if not runpy.run_path(root / "web/build.py")["has_node"]():
+        pytest.skip("building the browser's page needs Node")
     folder = tmp_path_factory.mktemp("wheel")
     subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, root], check=True)
     return install(next(folder.glob("*.whl")), folder / "site")

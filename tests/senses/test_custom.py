@@ -143,5 +143,5 @@ def test_whatever_a_sense_raises_is_blamed_on_it(how):
         "evaluate": lambda: snakelab.evaluate(lambda rows: [0] * len(rows), sense="plain_exception"),
         "environment": lambda: env.step(0),
     }
-    with pytest.raises(InputError, match="'plain_exception' raised Exception.*: no"):
+    with pytest.raises(InputError, match=r"'plain_exception' raised Exception.*: no"):
         call[how]()

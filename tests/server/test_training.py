@@ -1,3 +1,4 @@
+import os
 import signal
 
 import psutil
@@ -76,7 +77,7 @@ def test_a_failure_in_training_is_shown(lab):
     assert not (lab.runs / name).exists()
 
 
-@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, signal.SIGKILL])
+@pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM, getattr(signal, "SIGKILL", signal.SIGTERM)])
 def test_stopping_the_lab_saves_its_runs_and_leaves_no_process(tmp_path, how):
     lab = Lab(tmp_path / "runs")
     try:
@@ -95,7 +96,10 @@ def test_stopping_the_lab_saves_its_runs_and_leaves_no_process(tmp_path, how):
             return True
 
     assert len(children) == 3
-    until(lambda: all(map(gone, children)), 30 if how == signal.SIGKILL else 0)
+    until(
+        lambda: all(map(gone, children)),
+        0 if how == signal.SIGINT or (how, os.name) == (signal.SIGTERM, "posix") else 30,
+    )
     for name in names[:2]:
         run = snakelab.open_run(lab.runs / name)
         assert run.ledger.rounds == len(run.metrics) >= rounds

@@ -2,8 +2,10 @@
 
 import errno
 import os
+import shutil
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import pytest
@@ -24,9 +26,15 @@ TRAINERS = {
 }
 
 
+def trainer(kind):
+    if kind not in ("genetic", "cma", "q-learning"):
+        pytest.importorskip("jax", reason="this trainer needs JAX")
+    return TRAINERS[kind]
+
+
 @pytest.mark.parametrize("kind", TRAINERS)
 def test_a_killed_run_goes_on_to_the_same_champion(kind):
-    recipe, steps, changes = TRAINERS[kind]
+    recipe, steps, changes = trainer(kind)
     arguments = [recipe, "--steps", steps, *(f"--set={key}={value}" for key, value in changes.items())]
     whole = snakelab.train(recipe, steps=steps, set=changes)
     first, *_, last = whole.metrics
@@ -41,7 +49,7 @@ def test_a_killed_run_goes_on_to_the_same_champion(kind):
 
 @pytest.mark.parametrize("kind", TRAINERS)
 def test_a_long_round_is_saved_on_the_way(kind, monkeypatch):
-    recipe, steps, changes = TRAINERS[kind]
+    recipe, steps, changes = trainer(kind)
     options = {"steps": steps // 4, "set": changes}
     whole, write, taken = snakelab.train(recipe, **options), RunFolder.write_checkpoint, []
 
@@ -71,12 +79,24 @@ def test_a_run_killed_before_its_recipe_was_written_can_start_again():
         snakelab.train("move-scorer", out="done")
 
 
+_SMALL_FILES = """
+import errno, io, pathlib
+class Small(io.FileIO):
+    def write(self, data):
+        if super().write(data[: max(room - self.tell(), 0)]) < len(data):
+            raise OSError(errno.ENOSPC, "No space left on device")
+usual = pathlib.Path.open
+pathlib.Path.open = lambda path, mode="r", *a, **k: Small(path, mode) if mode in ("wb", "ab") else usual(path, mode, *a, **k)
+"""
+
+
 @pytest.mark.parametrize("room", [0, 3000, 100_000])
 def test_a_full_disk_gets_a_message_and_loses_nothing(room):
-    """A limit on the size of files makes writes fail part of the way, as a full disk does."""
+    """Writes fail part of the way, by the system's limit on the size of files where it has one."""
     whole = contents(snakelab.train("compact", generations=6))
     before = contents(snakelab.train("compact", generations=3, out="run"))
-    script = f"from resource import *; from snakelab.cli import main; setrlimit(RLIMIT_FSIZE, ({room},) * 2); main()"
+    limit = _SMALL_FILES if os.name == "nt" else "from resource import *; setrlimit(RLIMIT_FSIZE, (room, room))"
+    script = f"from snakelab.cli import main\nroom = {room}\n{limit}\nmain()"
     line = [sys.executable, "-c", script, "resume", "run", "--generations", "6"]
     result = subprocess.run(line, capture_output=True, text=True)
     assert (result.returncode, result.stderr.count("\n")) == (2, 1)
@@ -106,33 +126,37 @@ def test_a_disk_that_fills_during_a_run(monkeypatch):
 
 def without_privileges(*arguments, **variables):
     """Root may write anywhere, unless it gives up the capability."""
-    drop = ["setpriv", "--bounding-set=-dac_override"] * (os.geteuid() == 0)
+    drop = ["setpriv", "--bounding-set=-dac_override"] * (hasattr(os, "geteuid") and os.geteuid() == 0)
     line = [*drop, sys.executable, "-m", "snakelab", *map(str, arguments)]
     return subprocess.run(line, capture_output=True, text=True, env=os.environ | variables)
 
 
+def make_read_only(*folders):
+    for path in (each for folder in folders for each in (Path(folder), *Path(folder).rglob("*"))):
+        path.chmod(path.stat().st_mode & ~0o222)
+
+
 def test_a_read_only_run_can_be_read_and_says_why_it_cannot_go_on():
     before = contents(run := snakelab.train("move-scorer", generations=2, out="run"))
-    subprocess.run(["chmod", "-R", "a-w", "run"], check=True)
-    for command in (("resume", "run", "--generations", 3), ("train", "compact", "--out", "run/inner")):
+    (run.path / ".lock").touch()
+    make_read_only("run")
+    commands = [("resume", "run", "--generations", 3), ("train", "compact", "--out", "run/inner")]
+    for command in commands[: 1 if os.name == "nt" else 2]:  # On Windows, only files can be read-only.
         result = without_privileges(*command)
         assert (result.returncode, result.stderr.count("\n")) == (2, 1)
-        assert "Permission denied" in result.stderr
+        assert "denied" in result.stderr
     assert without_privileges("eval", "run", "--games", 2).returncode == 0
     assert contents(run) == before
 
 
 def test_a_read_only_install_works_with_nowhere_to_keep_compiled_code():
-    subprocess.run(["cp", "-r", Path(snakelab.__file__).parent, "snakelab"], check=True)
-    Path("home").mkdir()
-    subprocess.run(["chmod", "-R", "a-w", "snakelab", "home"], check=True)
-    home = str(Path("home").resolve())
-    result = without_privileges(
-        "train", "move-scorer", "--generations", 2, HOME=home, XDG_CACHE_HOME=home, NUMBA_CACHE_DIR=""
-    )
+    shutil.copytree(Path(snakelab.__file__).parent, "snakelab", ignore=shutil.ignore_patterns("__pycache__"))
+    Path("home").write_text("No folder can be made in a file.")
+    make_read_only("snakelab")
+    nowhere = dict.fromkeys(("HOME", "XDG_CACHE_HOME", "NUMBA_CACHE_DIR"), str(Path("home").resolve()))
+    result = without_privileges("train", "move-scorer", "--generations", 2, **nowhere)
     assert result.returncode == 0, result.stderr
     assert "Compiling" in result.stderr
-    assert not list(Path("home").iterdir())
 
 
 @pytest.mark.parametrize(
@@ -159,7 +183,7 @@ def test_after_a_damaged_checkpoint_the_one_before_goes_on(cli, damage):
     ("file", "old", "new", "command"),
     [
         ("recipe.toml", b"format = 1", b"format = 9\nnovelty = 1", "resume"),
-        ("checkpoint.safetensors", rb"format\": 1", rb"format\": 9", "resume"),
+        ("checkpoint.safetensors", rb"format\": 2", rb"format\": 9", "resume"),
         ("best.safetensors", rb"format\": 2", rb"format\": 9", "eval"),
     ],
 )
@@ -190,3 +214,22 @@ def test_a_damaged_cache_of_compiled_code_is_made_again(tmp_path):
         (0, True),
         (0, False),
     ]
+
+
+def test_a_reader_that_holds_a_file_for_a_moment_does_not_end_the_run(monkeypatch):
+    """Windows refuses to replace an open file. Elsewhere that refusal is played."""
+    held, replace = [], Path.replace
+
+    def hold(row):
+        held.append(Path("run/checkpoint.safetensors").open("rb"))  # noqa: SIM115
+        threading.Timer(0.2, held[-1].close).start()
+
+    def as_on_windows(path, target):
+        if any(not file.closed and Path(file.name) in (path, target) for file in held):
+            raise PermissionError(errno.EACCES, "Access is denied")
+        return replace(path, target)
+
+    if os.name != "nt":
+        monkeypatch.setattr(Path, "replace", as_on_windows)
+    assert snakelab.train("move-scorer", generations=1, out="run", watcher=hold).ledger.rounds == 1
+    assert [file.closed for file in held] == [True]

@@ -12,7 +12,7 @@ from snakelab.api.training import prepare
 from snakelab.arena.arena import Arena
 from snakelab.game.position import Ending
 
-jax = pytest.importorskip("jax", reason="JAX has no build for this platform")
+jax = pytest.importorskip("jax", reason="it needs JAX")
 
 TINY = {
     "trainer.games": 16,
