@@ -35,9 +35,9 @@ class Row(NamedTuple):
 SOLVERS = [
     Row("perfect", "6x6", "strict", 2000, "189, twanvl/snake (measured)"),
     Row("perfect", "8x8", "strict", 2000, "489, the same"),
-    Row("perfect", "10x10", "strict", 2000, "1,033, the same"),
+    Row("perfect", "10x10", "strict", 2000, "1,033, the same; 990, moe-new/snake-ai (claimed)"),
     Row("perfect", "20x20", "strict", 500, "11,239, the same"),
-    Row("perfect", "30x30", "strict", 500, "47,359, MatejKotas/AutoSnake3 (claimed)"),
+    Row("perfect", "30x30", "strict", 500, "46,415, moe-new/snake-ai (claimed)"),
     Row("perfect", "3^4", "standard", 1000, "1,875, a fixed cycle in BurnyCoder/4d-snake (claimed)"),
     Row("perfect", "4^4", "strict", 500, "16,448, the same"),
     Row("perfect", "3^6", "standard", 20),
@@ -51,7 +51,7 @@ LEARNED = [
     Row(
         "ppo-10x10", "10x10", "standard", 5000, "94.4% wins: AlphaSnake, with search; its replica 95.4% (claimed)", 1200
     ),
-    Row("ppo-20x20", "20x20", "standard", 1000, "81% wins: elichen/perfect_snake, about 9 hours (claimed)"),
+    Row("ppo-20x20", "20x20", "standard", 1000, "83.5% wins in 17,600 steps, or 98.6% in 39,700 by imitating a cycle: elichen/perfect_snake (claimed)"),
     Row("ppo-5x5x5", "5x5x5", "standard", 1000, "Score 5.4: Ouroboros (measured)"),
     Row("ppo-3^6", "3^6", "standard", 1000, "Score 0.3: Ouroboros (measured)"),
     Row("rays-tuned", "30x30", "rays", 2000, "Score 99.5: papes1ns/snake's network (measured)"),

@@ -86,7 +86,9 @@ class Small(io.FileIO):
         if super().write(data[: max(room - self.tell(), 0)]) < len(data):
             raise OSError(errno.ENOSPC, "No space left on device")
 usual = pathlib.Path.open
-pathlib.Path.open = lambda path, mode="r", *a, **k: Small(path, mode) if mode in ("wb", "ab") else usual(path, mode, *a, **k)
+def small(path, mode="r", *more, **rest):
+    return Small(path, mode) if mode in ("wb", "ab") else usual(path, mode, *more, **rest)
+pathlib.Path.open = small
 """
 
 
