@@ -8,7 +8,7 @@ import pytest
 import snakelab
 from snakelab import Agent, Game
 from snakelab.agents.network import Layer, Layout, Network
-from snakelab.server.games.insight import Insights
+from snakelab.scenes.insight import Insights
 from snakelab.server.games.seat import Seat
 
 

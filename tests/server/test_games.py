@@ -11,8 +11,8 @@ import snakelab
 from snakelab import Game
 from snakelab.game.board import DOWN, LEFT, RIGHT, UP
 from snakelab.play.hindsight import last_escape
+from snakelab.scenes.q_table import sensible_moves
 from snakelab.server.games.channel import MAX_UNDRAWN
-from snakelab.server.games.q_table import sensible_moves
 
 
 def opened(table, *players, speed=0, **setup):

@@ -2,9 +2,10 @@
 
 from typing import Annotated, Literal
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from snakelab.game import MAX_SEED
+from snakelab.scenes.messages import BoardInfo, Brain, Frame, Insight, Message, Player
 
 MAX_SEATS = 4
 MAX_SAFE_SEED = min(MAX_SEED, 2**53 - 1)  # the largest whole number that JavaScript keeps exact
@@ -12,14 +13,6 @@ MAX_SAFE_SEED = min(MAX_SEED, 2**53 - 1)  # the largest whole number that JavaSc
 Name = Annotated[str, Field(max_length=400)]
 SeatNumber = Annotated[int, Field(ge=0, lt=MAX_SEATS)]
 Speed = Annotated[float, Field(ge=0, le=100_000)]
-
-EMPTY, FOOD = 0, -1
-Cells = list[int]
-"""Pairs of a cell and its value: EMPTY, FOOD, or a serial number that grows along the body to the head."""
-
-
-class Message(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
 class Open(Message):
@@ -99,35 +92,6 @@ Request = Annotated[
 ]
 
 
-class BoardInfo(Message):
-    name: str
-    shape: list[int]
-    wrap: bool
-    obstacles: list[int]
-    cells: int
-    flat_steps: list[tuple[int, int]]  # for each axis, the rows and columns that a step along it moves in the flat view
-
-
-class Frame(Message):
-    """One game: all its cells in a scene, and those that changed in a tick."""
-
-    cells: Cells
-    score: int
-    step: int
-    ending: str | None = None
-    to: list[int] | None = None  # for each action, what to add to the head's cell; 0 for a wall. Sent when it changes.
-    fatal: int = 0  # a bit for each action
-    food: list[int] = Field(default_factory=list)  # its offset along each axis
-
-
-class Player(Message):
-    id: str
-    name: str
-    assist: str | None  # None for a person
-    alone: bool  # the whole score is its own
-    caveat: str  # why it can't keep its promise to win, from where it took over
-
-
 class Scene(Message):
     type: Literal["scene"] = "scene"
     board: BoardInfo
@@ -148,51 +112,6 @@ class Status(Message):
     type: Literal["status"] = "status"
     paused: bool
     waiting: bool  # for a person's first key
-
-
-class LayerInfo(Message):
-    units: int
-    shown: list[str]  # the names of the units that are drawn, which of a large layer are those that count most
-    weights: list[list[float]]  # [unit shown, unit shown of the layer before]
-
-
-class TableCell(Message):
-    move: str | None  # the best, or None if the state was never visited
-    verdict: Literal["unvisited", "sensible", "poor", "trapped"]
-    scores: list[float]
-
-
-class TableInfo(Message):
-    """State 16 × direction + blocked, where the bits of `blocked` are the sides, the first highest."""
-
-    directions: list[str]
-    sides: list[str]
-    moves: list[str]
-    states: list[TableCell]
-
-
-class Brain(Message):
-    """What doesn't change about the agent that is being looked into."""
-
-    type: Literal["brain"] = "brain"
-    about: str
-    inputs: list[str]  # those that are shown
-    input_count: int
-    layers: list[LayerInfo]
-    table: TableInfo | None
-
-
-class Insight(Message):
-    type: Literal["insight"] = "insight"
-    rays: list[list[int]]  # the cells along each
-    patch: list[int]  # other cells that it senses
-    route: list[int]  # the cells that a solver means to enter, up to the food
-    cycle: list[int]  # the cells of the cycle that it will then be on, in order; left out on a large board
-    inputs: list[float]
-    layers: list[list[float]]
-    state: int | None
-    scores: list[float | None]  # for each action
-    action: int
 
 
 class File(Message):

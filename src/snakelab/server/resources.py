@@ -4,7 +4,8 @@ from typing import Any, Literal
 
 from pydantic import Field
 
-from snakelab.server.messages import BoardInfo, Frame, Message, Name, Speed, TableInfo
+from snakelab.scenes.messages import BoardInfo, Frame, Message, TableInfo
+from snakelab.server.messages import Name, Speed
 
 Value = bool | int | float | str | None
 

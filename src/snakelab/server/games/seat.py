@@ -8,7 +8,7 @@ from snakelab.play.game import Game
 from snakelab.play.hindsight import last_escape
 from snakelab.play.record import Record, record_of
 from snakelab.play.steering import Steering
-from snakelab.server.messages import Player
+from snakelab.scenes.messages import Player
 
 MAX_MOVES = 5_000_000
 YOU = "you"

@@ -9,9 +9,10 @@ from snakelab.errors import InputError
 from snakelab.game import Rules, World
 from snakelab.play.game import Game
 from snakelab.render.picture import gif_of_record
+from snakelab.scenes.frames import FrameWriter, board_info
+from snakelab.scenes.insight import Insights
+from snakelab.scenes.messages import Frame
 from snakelab.server import messages as m
-from snakelab.server.games.frames import FrameWriter, board_info
-from snakelab.server.games.insight import Insights
 from snakelab.server.games.seat import YOU, Seat
 from snakelab.server.library.catalogue import Library, world_for
 from snakelab.server.limits import CellBudget, OneAtATime
@@ -158,7 +159,7 @@ class Session:
             replies.append(self.status())
         return replies
 
-    def _frames(self) -> list[m.Frame]:
+    def _frames(self) -> list[Frame]:
         return [writer.frame(seat.game) for writer, seat in zip(self._writers, self._seats, strict=True)]
 
     def status(self) -> m.Status:

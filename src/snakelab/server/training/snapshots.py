@@ -9,8 +9,8 @@ from snakelab.game import Purpose
 from snakelab.play.game import Game
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.runs.folder import RunFolder
-from snakelab.server.games.frames import board_info, still
-from snakelab.server.games.q_table import table_info
+from snakelab.scenes.frames import board_info, still
+from snakelab.scenes.q_table import table_info
 from snakelab.server.limits import require_lab_size
 from snakelab.server.resources import Family, GeneticView, QView
 from snakelab.server.training.progress import recipe_of

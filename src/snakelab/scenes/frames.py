@@ -5,7 +5,7 @@ from collections import deque
 from snakelab.game import WALL, Board
 from snakelab.play.game import Game
 from snakelab.render.slices import flat_steps
-from snakelab.server.messages import EMPTY, FOOD, BoardInfo, Frame
+from snakelab.scenes.messages import EMPTY, FOOD, BoardInfo, Frame
 
 
 def board_info(board: Board) -> BoardInfo:

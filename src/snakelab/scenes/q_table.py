@@ -4,9 +4,9 @@ import numpy as np
 
 from snakelab.agents import Moves
 from snakelab.game import MOVE_NAMES
+from snakelab.scenes.messages import TableCell, TableInfo
 from snakelab.senses.danger import DIRECTIONS, SIDES
 from snakelab.senses.lines import COMPASS
-from snakelab.server.messages import TableCell, TableInfo
 
 
 def sensible_moves(state: int) -> set[str]:

@@ -5,8 +5,8 @@ import numpy as np
 from snakelab.agents import Agent
 from snakelab.game import MOVE_NAMES, Board
 from snakelab.play.game import Game
-from snakelab.server.games.q_table import table_info
-from snakelab.server.messages import Brain, Insight, LayerInfo
+from snakelab.scenes.messages import Brain, Insight, LayerInfo
+from snakelab.scenes.q_table import table_info
 
 MAX_INPUTS, MAX_UNITS = 32, 20
 MAX_PLANNED = 2500
