@@ -5,7 +5,7 @@ PAGE := src/snakelab/server/page/index.html
 NPM := cd web && PATH="$(CURDIR)/$(BIN):$$PATH" npm --silent
 TYPES := $(BIN)/python -m snakelab.server.schema | ($(NPM) run types)
 
-.PHONY: demo lab test test-lowest lint types records speed
+.PHONY: demo lab gallery test test-lowest lint types records speed
 
 demo: RUN := runs/demo-$(shell date +%Y%m%d-%H%M%S)
 demo: STEPS := 16000000
@@ -22,6 +22,10 @@ demo: .venv/installed
 
 lab: .venv/installed $(PAGE)
 	$(BIN)/snakelab serve
+
+gallery: OUT := gallery
+gallery: .venv/installed $(PAGE)
+	$(BIN)/python docs/make_gallery.py $(OUT)
 
 test: .venv/installed-dev $(PAGE)
 	$(NPM) test
@@ -54,7 +58,7 @@ speed: .venv/installed-dev $(PAGE)
 types: .venv/installed $(PAGE)
 	$(TYPES) > web/src/protocol.ts
 
-$(PAGE): web/package-lock.json web/index.html $(wildcard web/src/*.* web/src/*/*) | .venv/installed
+$(PAGE): web/package-lock.json $(wildcard web/*.html web/vite.* web/src/*.* web/src/*/*) | .venv/installed
 	@echo "Building the lab's page..."
 	@$(BIN)/python web/build.py
 

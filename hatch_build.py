@@ -16,4 +16,4 @@ class PageHook(BuildHookInterface):
     def initialize(self, version: str, build_data: dict[str, Any]) -> None:
         if version != "editable":
             WEB["build"]()
-            build_data["artifacts"].append("/src/snakelab/server/page")
+            build_data["artifacts"] += ["/src/snakelab/server/page", "/src/snakelab/scenes/built"]

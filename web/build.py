@@ -1,4 +1,4 @@
-"""Build the lab's page into the package: python web/build.py"""
+"""Build the lab's page, and the page that replays a game, into the package: python web/build.py"""
 
 import os
 import shutil
@@ -31,7 +31,8 @@ def build() -> None:
     installed = WEB / "node_modules" / ".package-lock.json"
     if not installed.exists() or installed.stat().st_mtime < (WEB / "package-lock.json").stat().st_mtime:
         npm("ci", "--prefer-offline", "--loglevel=error")
-    npm("run", "--silent", "build", "--", "--logLevel=warn")
+    for config in ("vite.replay.config.js", "vite.config.js"):
+        npm("run", "--silent", "build", "--", "--logLevel=warn", f"--config={config}")
 
 
 if __name__ == "__main__":

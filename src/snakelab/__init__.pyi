@@ -2,9 +2,12 @@ from .agents.agent import Agent as Agent
 from .agents.file import save_agent as save_agent
 from .api.conversion import export as export
 from .api.conversion import import_agent as import_agent
+from .api.datasets import dataset as dataset
 from .api.evaluation import compare as compare
 from .api.evaluation import evaluate as evaluate
 from .api.loading import load as load
+from .api.showing import plot as plot
+from .api.showing import watch as watch
 from .api.sweeps import Sweep as Sweep
 from .api.sweeps import open_sweep as open_sweep
 from .api.sweeps import resume_sweep as resume_sweep

@@ -1,5 +1,4 @@
-import { ActionIcon, Badge, Button, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
-import { Moon, Sun } from "lucide-react";
+import { Badge, Button } from "@mantine/core";
 
 import { linkTo, useVisit } from "./address";
 import { api, useResource } from "./http";
@@ -8,6 +7,7 @@ import { PlayPage } from "./play/PlayPage";
 import type { Lab } from "./protocol";
 import { RunsPage } from "./runs/RunsPage";
 import { SweepPage } from "./runs/SweepPage";
+import { ColourSwitch } from "./theme";
 import { RunView } from "./train/RunView";
 import { StartPage } from "./train/StartPage";
 import { capital } from "./words";
@@ -17,8 +17,6 @@ const PAGES = ["play", "race", "train", "runs"];
 export function App() {
   const { number, query } = useVisit();
   const { data: lab, error } = useResource<Lab>(api("lab"));
-  const dark = useComputedColorScheme() === "dark";
-  const { setColorScheme } = useMantineColorScheme();
   const page = PAGES.find((name) => name === query.get("page")) ?? "play";
   const run = query.get("run");
 
@@ -43,15 +41,7 @@ export function App() {
         ))}
         <div style={{ flex: 1 }} />
         {lab?.owner === false && <Badge variant="light">Guest</Badge>}
-        <ActionIcon
-          variant="subtle"
-          color="gray"
-          size="lg"
-          aria-label={dark ? "Light colours" : "Dark colours"}
-          onClick={() => setColorScheme(dark ? "light" : "dark")}
-        >
-          {dark ? <Sun size={18} /> : <Moon size={18} />}
-        </ActionIcon>
+        <ColourSwitch />
       </nav>
       <main key={number}>
         {!lab ? (

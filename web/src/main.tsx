@@ -2,32 +2,11 @@ import "@mantine/core/styles.css";
 import "uplot/dist/uPlot.min.css";
 import "./style.css";
 
-import { createTheme, MantineProvider } from "@mantine/core";
+import { MantineProvider } from "@mantine/core";
 import { createRoot } from "react-dom/client";
 
 import { App } from "./App";
-
-const theme = createTheme({
-  primaryColor: "sea",
-  primaryShade: { light: 7, dark: 7 },
-  defaultRadius: "md",
-  respectReducedMotion: true,
-  colors: {
-    sea: ["#e6faf8", "#c5f2ee", "#97e6df", "#63d7ce", "#38c6bc", "#1fb2a9", "#129a93", "#0b7f7a", "#096662", "#074f4c"],
-    dark: [
-      "#dbe2ee",
-      "#b9c3d4",
-      "#94a0b6",
-      "#66738b",
-      "#364257",
-      "#2a3447",
-      "#1e2737",
-      "#161d2b",
-      "#0f141e",
-      "#0b0f17",
-    ],
-  },
-});
+import { theme } from "./theme";
 
 createRoot(document.getElementById("root")!).render(
   <MantineProvider theme={theme} defaultColorScheme="auto">

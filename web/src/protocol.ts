@@ -3,6 +3,7 @@
 export interface Protocol {
   request: Open | SetSpeed | Pause | Key | Step | Seek | Hand | Rescue | Look | Save | Ack;
   reply: Scene | Tick | Status | Brain | Insight | File | Busy | Problem;
+  reel: Reel;
   resource:
     | AgentInfo
     | SettingInfo
@@ -83,7 +84,7 @@ export interface Look {
 export interface Save {
   type: "save";
   seat: number;
-  kind: "record" | "gif";
+  kind: "record" | "gif" | "page";
 }
 /**
  * A tick has been drawn. Without these the games wait, so nothing piles up for a slow or hidden tab.
@@ -194,6 +195,40 @@ export interface Busy {
 export interface Problem {
   type: "error";
   text: string;
+}
+/**
+ * All that a page shows: a game, or a race.
+ */
+export interface Reel {
+  board: BoardInfo;
+  about: string;
+  speed: number;
+  tracks: Track[];
+}
+/**
+ * One whole game, from which any of its positions can be read.
+ */
+export interface Track {
+  player: Player;
+  trail: number[];
+  stages: Stage[];
+  steps: number;
+  ending: string | null;
+  brain?: Brain | null;
+  insights: {
+    [k: string]: {
+      [k: string]: unknown;
+    };
+  };
+}
+/**
+ * What holds from one step until the snake next eats.
+ */
+export interface Stage {
+  step: number;
+  score: number;
+  length: number;
+  food: number | null;
 }
 export interface AgentInfo {
   id: string;

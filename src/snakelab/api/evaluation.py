@@ -25,6 +25,13 @@ def affordable_games(board: Board) -> int:
     return min(max(1_000_000 // board.cells, 2), 1000)
 
 
+def shared_world(agents: Sequence[Agent], options: WorldOptions) -> World:
+    """That of the first agent that remembers one, with the options applied."""
+    world = next((agent.world for agent in agents if agent.decider.genes.size), World()).but(**options)
+    world.require_an_end()
+    return world
+
+
 def evaluate(agent: AgentLike, **options: Any) -> Report:
     """Play `games` games that no training or validation plays, whatever its seed.
 
@@ -71,8 +78,7 @@ def compare(
         players = load_together(
             agents, sense=sense, moves=moves, relative=relative, flat=flat, board=asked_board(place)
         )
-        world = next((agent.world for agent in players if agent.decider.genes.size), World()).but(**place)
-        world.require_an_end()
+        world = shared_world(players, place)
         trials += [(agent, world) for agent in players]
     if ray is not None and any(agent.decider.users for agent, _ in trials):
         raise InputError("A Python function plays in this process, and can't be sent to a Ray cluster.")

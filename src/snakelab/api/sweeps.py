@@ -50,6 +50,12 @@ class Sweep:
     def __fspath__(self) -> str:
         return str(self.path)
 
+    def _repr_html_(self) -> str:
+        from snakelab.render.notebook import as_html
+        from snakelab.render.sweeps import sweep_view
+
+        return as_html(sweep_view(self.results))
+
 
 def is_sweep(path: PathLike) -> bool:
     return SweepFolder(Path(path)).file.is_file()
@@ -141,6 +147,7 @@ def resume_sweep(
     path: PathLike, *, workers: int | None = None, ray: str | None = None, watcher: SweepWatcher | None = None
 ) -> Sweep:
     """Finish whatever a sweep has left, and write its tables and its plot."""
+    from snakelab.render.plots import save_figure
     from snakelab.render.sweeps import plot_sweep, runs_csv, table_csv
 
     folder = open_sweep(path).folder
@@ -168,7 +175,7 @@ def resume_sweep(
         results = results_of(folder)
         write_bytes(folder.path / "table.csv", table_csv(results))
         write_bytes(folder.path / "runs.csv", runs_csv(results))
-        plot_sweep(results, folder.path / "curves.png")
+        save_figure(plot_sweep(results), folder.path / "curves.png")
     return Sweep(folder)
 
 

@@ -27,6 +27,7 @@ class PythonArena:
     agent: Agent
     world: World
     recording: bool
+    purpose: Purpose = Purpose.EVALUATION
     _moves: dict[int, bytearray] = field(default_factory=dict)
 
     def warm_up(self) -> None:
@@ -48,7 +49,7 @@ class PythonArena:
 
     def _in_turn(self, seed: int, games: int) -> Iterator[Finished]:
         for number in range(games):
-            game, moves = Game(world=self.world, seed=seed, number=number), bytearray()
+            game, moves = Game(world=self.world, seed=seed, number=number, purpose=self.purpose), bytearray()
             while not game.over:
                 moves += self.agent.advance(game, _MOVES_AT_ONCE).tobytes() * self.recording
             yield number, (game.score, game.steps, ENDINGS[str(game.ending)]), moves
@@ -62,7 +63,7 @@ class PythonArena:
         batch, headings = stepper.batch, stepper.batch.games.state.column("heading")
         numbers, active, begun = np.arange(count), np.ones(count, bool), count
         moves = [bytearray() for _ in range(count)]
-        batch.series[:], batch.numbers[:] = series(seed, Purpose.EVALUATION), numbers
+        batch.series[:], batch.numbers[:] = series(seed, self.purpose), numbers
         observations = stepper.restart()
         while active.any():
             stepper.choices[:] = REST

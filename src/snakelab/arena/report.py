@@ -123,6 +123,11 @@ class Report:
             **({"caveat": self.caveat} if self.caveat else {}),
         }
 
+    def _repr_html_(self) -> str:
+        from snakelab.render.notebook import report_html
+
+        return report_html(self)
+
     def __repr__(self) -> str:
         return (
             f"<Report of {self.agent} (assist {self.assist}) on {self.world}: "

@@ -19,7 +19,7 @@ def command(
 ) -> None:
     """Judge agents on one board, one rule set and the same seeds."""
     from snakelab.api.evaluation import compare
-    from snakelab.render.plots import plot_comparison, plot_path
+    from snakelab.render.plots import plot_comparison, plot_path, save_figure
     from snakelab.render.results import comparison_view
 
     plot = plot_path(plot, "compare", evaluation["force"])
@@ -29,5 +29,5 @@ def command(
         print_json({"reports": [report.as_dict() for report in reports], "plot": str(plot)})
     else:
         results.print(comparison_view(reports))
-    plot_comparison(reports, plot)
+    save_figure(plot_comparison(reports), plot)
     say(f"\nWrote {plot}")

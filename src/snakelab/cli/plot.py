@@ -5,7 +5,6 @@ from typer import Argument, Option
 
 from snakelab.cli import options as o
 from snakelab.cli.output import say
-from snakelab.errors import InputError
 
 
 def command(
@@ -16,12 +15,9 @@ def command(
     code: o.Code = None,
 ) -> None:
     """Draw the learning curves of runs."""
-    from snakelab.render.plots import plot_curves, plot_path
-    from snakelab.training.run import open_run
+    from snakelab.api.showing import plot
+    from snakelab.render.plots import plot_path
 
-    out, runs = plot_path(out, "curves", force), {str(folder): open_run(folder).metrics for folder in folders}
-    for name, rows in runs.items():
-        if not rows:
-            raise InputError(f"{name} has no finished round to plot yet.")
-    plot_curves(runs, out, x)
+    out = plot_path(out, "curves", force)
+    plot(folders, x=x, out=out, force=force)
     say(f"Wrote {out}")

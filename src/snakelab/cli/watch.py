@@ -20,6 +20,7 @@ def command(
     *,
     source: Annotated[str, Argument(metavar="AGENT|FILE", help="An agent, or a file of recorded games.")],
     gif: Annotated[Path | None, Option(metavar="FILE", help="Write a GIF instead.")] = None,
+    html: Annotated[Path | None, Option(metavar="FILE", help="Write a page that plays it with no server.")] = None,
     game: Annotated[int, Option(metavar="N", help="Which game of the file or of the seed, from 0.")] = 0,
     seed: Annotated[int | None, Option(metavar="N", help="As in eval; a new one each time by default.")] = None,
     speed: Annotated[float, Option(metavar="N", help="Moves a second.")] = 25,
@@ -29,23 +30,28 @@ def command(
     world: o.World,
     code: o.Code = None,
 ) -> None:
-    """Watch a game in the terminal, or make a GIF of it."""
-    from snakelab.agents import built_in_name
+    """Watch a game in the terminal, or make a GIF or a page of it."""
     from snakelab.api.loading import asked_board, load
+    from snakelab.api.showing import recorded_game, watch
     from snakelab.files import output_path, write_bytes
     from snakelab.play.game import Game
-    from snakelab.play.record import is_recording, read_record
     from snakelab.render.picture import gif_of, gif_of_record
+    from snakelab.scenes.page import page_path
 
     require_range("The speed", speed, 0.1, 1_000_000)
+    if gif and html:
+        raise InputError("Give --gif or --html, not both.")
+    if html:
+        page_path(html, force)
+        with working(f"playing {source}"):
+            page = watch(source, seed=seed, game=game, speed=speed, sense=sense, moves=moves, **cast(Any, world))
+        page.save(html, force=force)
+        return say(f"Wrote {html}: {page.title}. Score {page.result}.")
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"A GIF's name must end in .gif, which {gif} doesn't.")
     if gif:
         output_path(gif, force)
-    if not built_in_name(source) and is_recording(source):
-        if any(value not in (None, {}) for value in (seed, sense, moves, *world.values())):
-            raise InputError("A recorded game has its own board, rules and seed, which can't be changed.")
-        record = read_record(source, game)
+    if record := recorded_game(source, game, seed, sense, moves, *world.values()):
         title, positions, draw = f"{source}, game {game}", record.replay(), partial(gif_of_record, record)
     else:
         agent = load(source, sense=sense, moves=moves, board=asked_board(cast(Any, world)))

@@ -14,6 +14,7 @@ from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import follow_generator, require_no_options, spaces_of
 from snakelab.errors import InputError, require_known, require_range
 from snakelab.game import ENDING_NAMES
+from snakelab.play.game import Game
 
 
 class SnakeVectorEnv(VectorEnv):
@@ -93,6 +94,11 @@ class SnakeVectorEnv(VectorEnv):
     def action_masks(self) -> np.ndarray:
         return self._stepper.masks.copy()
 
+    @property
+    def games(self) -> tuple[Game, ...]:
+        """A copy of each present game."""
+        return tuple(map(self._stepper.game, range(self.num_envs)))
+
     def render(self) -> Any:
         mode = self.render_mode
-        return tuple(frame(self._stepper.game(i), mode) for i in range(self.num_envs)) if mode else None
+        return tuple(frame(game, mode) for game in self.games) if mode else None

@@ -18,6 +18,7 @@ from snakelab.game import (
     FOOD,
     HEAD,
     MAX_SEED,
+    NONE,
     OBSTACLE,
     SAME_FOOD,
     Board,
@@ -46,6 +47,7 @@ Action = int | np.integer | Sequence[int] | np.ndarray
 
 Tool = TypeVar("Tool")
 _DRAW = -1
+_SEEDED_COPIES = 1001  # a stream under a seed that no real game has
 _first_clocks = itertools.count(0, 2**32)  # far apart, so that no game takes another's memory for its own
 
 
@@ -174,6 +176,20 @@ class Game:
 
     def __deepcopy__(self, memo: object) -> Self:
         return self.copy()
+
+    @property
+    def position_key(self) -> tuple[bytes, int | None, int, str | None]:
+        """The body, food, heading and ending as one value, which stays as it is when the game moves on."""
+        return self.body_cells.tobytes(), self.food_cell, self.heading, self.ending
+
+    def __eq__(self, other: object) -> bool:
+        """The same position in the same world, however many steps led to it."""
+        if not isinstance(other, Game):
+            return NotImplemented
+        return self.position_key == other.position_key and self.world == other.world
+
+    def __hash__(self) -> int:
+        return hash(self.position_key)
 
     def __getstate__(self) -> tuple[Any, ...]:
         return self.world, self.seed, self.number, self._purpose, self._copies, self.games.state
@@ -313,9 +329,15 @@ class Game:
         _arrange(self.games, cells, self.action_number(heading), food_cell)
         return self
 
-    def copy(self) -> Self:
-        """The same position, for looking ahead. The copy draws its own future food."""
-        return self.copy_of(self.games, 0)
+    def copy(self, seed: int | None = None) -> Self:
+        """The same position, for looking ahead. The copy draws its own future food, which a `seed` makes repeatable."""
+        if seed is not None:
+            require_range("The seed", seed, 0, MAX_SEED)
+        twin = self.copy_of(self.games, 0)
+        if seed is not None:
+            twin.games.state.keys[0] = derive(seed, _SEEDED_COPIES)
+            twin._snake["listed"] = NONE  # The order of the free cells tells how a position came about.
+        return twin
 
     def blind_copy(self) -> Self:
         """A copy for a bot, which must not know the food to come. It has a seed of its own, and shares no tools."""
@@ -382,6 +404,11 @@ class Game:
         if open_cells.take(open_cells.searchsorted(np.int32(cell)), mode="clip") != cell:
             raise InputError(f"{place!r} is an obstacle.")
         return cell
+
+    def _repr_png_(self) -> bytes:
+        from snakelab.render.notebook import game_png
+
+        return game_png(self)
 
     def __repr__(self) -> str:
         return f"<Game on {self.world}: score {self.score} after {self.steps} steps, {self.ending or 'playing'}>"

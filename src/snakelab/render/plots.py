@@ -1,5 +1,6 @@
 """Learning curves and comparisons as image files."""
 
+import io
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,14 @@ X_AXES = ("generations", "episodes", "steps", "seconds")
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
 
 
+class Plot(Figure):
+    """A notebook shows a plain Figure only once pyplot has been used."""
+
+    def _repr_png_(self) -> bytes:
+        self.savefig(file := io.BytesIO(), format="png")
+        return file.getvalue()
+
+
 def plot_path(given: Path | None, stem: str, force: bool) -> Path:
     """Where a plot goes: the path given, or else the first of STEM.png, STEM-2.png, ... that is free."""
     if given is None:
@@ -33,7 +42,7 @@ def literal(text: str) -> str:
 
 
 def _axes(height: float) -> tuple[Figure, Axes]:
-    figure = Figure(figsize=(8, height), dpi=110, layout="constrained")
+    figure = Plot(figsize=(8, height), dpi=110, layout="constrained")
     axes = figure.subplots()
     axes.spines[["top", "right"]].set_visible(False)
     axes.set_axisbelow(True)
@@ -45,8 +54,11 @@ def save_figure(figure: Figure, path: Path) -> None:
         figure.savefig(file, format=path.suffix.lower()[1:])
 
 
-def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: str | None = None) -> None:
+def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], x: str | None = None) -> Figure:
     """Each run's rows of metrics, under its name. `x` defaults to generations where all have them."""
+    for name, rows in runs.items():
+        if not rows:
+            raise InputError(f"{name} has no finished round to plot yet.")
     shared = [name for name in X_AXES if all(name in rows[0] for rows in runs.values())]
     x = x or ("generations" if "generations" in shared else "steps")
     if x not in shared:
@@ -70,10 +82,10 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], path: Path, x: 
     axes.xaxis.set_major_formatter(EngFormatter(sep="") if x in ("steps", "episodes") else "{x:,g}")
     axes.grid(axis="y", color="#e5e5e5")
     axes.legend(frameon=False)
-    save_figure(figure, path)
+    return figure
 
 
-def plot_comparison(reports: Sequence[Report], path: Path) -> None:
+def plot_comparison(reports: Sequence[Report]) -> Figure:
     ranked = sorted(reports, key=lambda report: report.mean_score)
     figure, axes = _axes(1.4 + 0.6 * len(ranked))
     width = max(report.max_score for report in ranked) // 100 + 1
@@ -90,4 +102,4 @@ def plot_comparison(reports: Sequence[Report], path: Path) -> None:
     axes.set_title(f"{ranked[0].games:,} games on {ranked[0].world}", loc="left", wrap=True)
     axes.set_xlabel("score: its distribution, and the mean with its 95% interval")
     axes.grid(axis="x", color="#e5e5e5")
-    save_figure(figure, path)
+    return figure

@@ -3,7 +3,6 @@
 import csv
 import io
 from collections.abc import Callable, Iterable, Sequence
-from pathlib import Path
 from typing import Any
 
 from matplotlib.figure import Figure
@@ -12,7 +11,7 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
-from snakelab.render.plots import COLOURS, literal, save_figure
+from snakelab.render.plots import COLOURS, Plot, literal
 from snakelab.render.results import with_margin
 from snakelab.render.words import amount, duration
 from snakelab.runs.standings import Results
@@ -97,10 +96,10 @@ def runs_csv(results: Results) -> bytes:
     return _csv("world label run mean_score", rows)
 
 
-def plot_sweep(results: Results, path: Path) -> None:
+def plot_sweep(results: Results) -> Figure:
     """A panel for each of the first worlds, with its best rows."""
     rankings = results.rankings[:_MOST_PANELS]
-    figure = Figure(figsize=(9, 0.3 + 3.9 * len(rankings)), dpi=110, layout="constrained")
+    figure = Plot(figsize=(9, 0.3 + 3.9 * len(rankings)), dpi=110, layout="constrained")
     for axes, ranking in zip(figure.subplots(len(rankings), squeeze=False)[:, 0], rankings, strict=True):
         for index, row in enumerate(ranking.standings[:_MOST_CURVES]):
             colour, label = COLOURS[index % len(COLOURS)], literal(f"{row.label[-50:]} ({row.assist})")
@@ -117,4 +116,4 @@ def plot_sweep(results: Results, path: Path) -> None:
         axes.spines[["top", "right"]].set_visible(False)
         axes.grid(axis="y", color="#e5e5e5")
         axes.legend(frameon=False, fontsize="small", loc="upper left", bbox_to_anchor=(1, 1))
-    save_figure(figure, path)
+    return figure

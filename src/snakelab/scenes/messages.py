@@ -1,6 +1,6 @@
 """What a browser is told of boards, games and agents. Its types are generated from these."""
 
-from typing import Literal
+from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -85,3 +85,33 @@ class Insight(Message):
     state: int | None
     scores: list[float | None]  # for each action
     action: int
+
+
+class Stage(Message):
+    """What holds from one step until the snake next eats."""
+
+    step: int
+    score: int
+    length: int
+    food: int | None
+
+
+class Track(Message):
+    """One whole game, from which any of its positions can be read."""
+
+    player: Player
+    trail: list[int]  # the first body from its tail, and then each cell that the head entered
+    stages: list[Stage]
+    steps: int
+    ending: str | None
+    brain: Brain | None = None
+    insights: dict[int, dict[str, Any]]  # [step] the fields of its Insight that differ from the one before
+
+
+class Reel(Message):
+    """All that a page shows: a game, or a race."""
+
+    board: BoardInfo
+    about: str
+    speed: float  # moves a second, at first
+    tracks: list[Track]

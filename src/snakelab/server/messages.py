@@ -78,7 +78,7 @@ class Look(Message):
 class Save(Message):
     type: Literal["save"]
     seat: SeatNumber
-    kind: Literal["record", "gif"]
+    kind: Literal["record", "gif", "page"]  # A page has all the games, as far as they have been played.
 
 
 class Ack(Message):

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from snakelab.runs.standings import Results
+from snakelab.scenes.messages import Reel
 from snakelab.server import messages, resources
 
 _RESOURCES = [
@@ -19,6 +20,7 @@ _RESOURCES = [
 class Protocol(BaseModel):
     request: messages.Request
     reply: messages.Reply
+    reel: Reel
     resource: Union[(*_RESOURCES, Results)]  # type: ignore[valid-type]
 
 

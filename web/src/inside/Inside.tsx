@@ -3,7 +3,7 @@ import { useEffect, useState } from "react";
 
 import { type Table, useTableState } from "../game/table";
 import { Card, Hint } from "../parts";
-import type { Insight } from "../protocol";
+import type { Brain, Insight } from "../protocol";
 import { moveName } from "../words";
 import { Network } from "./Network";
 import { QTable } from "./QTable";
@@ -24,15 +24,18 @@ export function Inside({ table }: { table: Table }) {
       hint={on ? brain?.about : "See what it senses, and why it moves as it does."}
       aside={<Switch aria-label="Look inside" checked={on} onChange={(event) => setOn(event.currentTarget.checked)} />}
     >
-      {on && <Thoughts table={table} />}
+      {on && <LatestThoughts table={table} />}
     </Card>
   );
 }
 
-function Thoughts({ table }: { table: Table }) {
+function LatestThoughts({ table }: { table: Table }) {
   const brain = useTableState(table, (state) => state.brain);
   const insight = useTableState(table, (state) => state.insight);
-  if (!brain || !insight) return null;
+  return brain && insight && <Thoughts brain={brain} insight={insight} />;
+}
+
+export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight }) {
   const partial =
     brain.inputs.length < brain.input_count || brain.layers.some((layer) => layer.shown.length < layer.units);
   return (

@@ -1,5 +1,5 @@
 import { ActionIcon, Button, Group, Slider, Switch } from "@mantine/core";
-import { Pause, Play, StepForward } from "lucide-react";
+import { FileDown, Pause, Play, StepForward } from "lucide-react";
 import { useEffect, useState } from "react";
 
 import { type Table, useTableState } from "../game/table";
@@ -33,6 +33,15 @@ export function Controls({ table, byTurns }: { table: Table; byTurns: boolean })
           <Button variant="default" h={34} title="N" onClick={() => table.newGame()}>
             New game
           </Button>
+          <ActionIcon
+            size="lg"
+            variant="default"
+            aria-label="Save as a page"
+            title="Save as a page that plays with no server"
+            onClick={() => table.send({ type: "save", seat: 0, kind: "page" })}
+          >
+            <FileDown size={18} />
+          </ActionIcon>
         </Group>
         <Switch label="Turn-based" checked={turnBased} onChange={(event) => setChosen(event.currentTarget.checked)} />
         <SpeedSlider speed={speed} onChange={setSpeed} disabled={turnBased} />

@@ -1,10 +1,11 @@
-import { Badge, Button, Group, Stack, Text } from "@mantine/core";
+import { Button, Group, Stack, Text } from "@mantine/core";
 import { memo, useEffect } from "react";
 
 import { BoardView } from "../board/BoardView";
 import { type Table, useTableState } from "../game/table";
-import { Figure, Waiting } from "../parts";
-import { ASSISTS, count, ENDINGS } from "../words";
+import { Waiting } from "../parts";
+import { ENDINGS } from "../words";
+import { SeatHeading } from "./SeatHeading";
 import { focusBoard, type Steering, YOU } from "./useSteering";
 
 /** The best score of this player in this world, kept by the browser. A game that changed hands counts for nobody. */
@@ -20,42 +21,14 @@ export function SeatView(props: { table: Table; seat: number; cubes?: boolean; s
   const { board, players, rules } = scene!;
   const player = players[Math.min(seat, players.length - 1)];
   const picture = pictures[Math.min(seat, players.length - 1)];
-  const { score, step, ending } = picture.frame;
+  const { score, ending } = picture.frame;
   const [yours, alone, deep] = [player.id === YOU, players.length === 1, board.shape.length > 2];
   const best = useBest(`best ${player.id} ${board.name} ${board.wrap} ${rules}`, score, player.alone);
   const swipeable = yours && !(props.cubes ?? deep);
 
   return (
     <section className="seat" aria-label={`Game ${seat + 1}`}>
-      <Group justify="space-between" gap="4px 16px">
-        <Group gap="xs" wrap="nowrap" miw={0} flex={alone ? "1 1 220px" : "1 1 120px"}>
-          <Text fw={700} size={alone ? "xl" : "md"} truncate>
-            {player.name}
-          </Text>
-          {player.assist && (
-            <Badge
-              variant="light"
-              color="gray"
-              tt="none"
-              flex="none"
-              title={ASSISTS[player.assist]}
-              visibleFrom={alone ? undefined : "sm"}
-            >
-              assist: {player.assist}
-            </Badge>
-          )}
-        </Group>
-        <Group gap={alone ? "xl" : "md"} wrap="nowrap">
-          <Figure label="Score">{count(score)}</Figure>
-          {alone && <Figure label="Best">{count(best)}</Figure>}
-          <Figure label="Moves">{count(step)}</Figure>
-        </Group>
-      </Group>
-      {player.caveat && (
-        <Text size="sm" c="dimmed" role="note">
-          {player.caveat}
-        </Text>
-      )}
+      <SeatHeading player={player} frame={picture.frame} alone={alone} best={alone ? best : undefined} />
       <div
         className="board"
         tabIndex={0}

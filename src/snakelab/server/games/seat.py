@@ -8,7 +8,8 @@ from snakelab.play.game import Game
 from snakelab.play.hindsight import last_escape
 from snakelab.play.record import Record, record_of
 from snakelab.play.steering import Steering
-from snakelab.scenes.messages import Player
+from snakelab.scenes.messages import Player, Track
+from snakelab.scenes.tracks import track_of_moves
 
 MAX_MOVES = 5_000_000
 YOU = "you"
@@ -27,7 +28,7 @@ class Seat:
         else:
             Game(seed=0).step(0)  # Any compiling happens now, not at the first key.
         self.game.tools = {owner: tool for owner, tool in self.game.tools.items() if owner is agent}
-        self.agent, self.steering = agent, Steering()
+        self.agent, self.steering, self._since = agent, Steering(), self.game.steps
         name, assist = (agent.name, agent.assist) if agent else ("You", None)
         plan = agent.plan(self.game) if agent else None
         caveat = plan.caveat if plan else ""
@@ -35,7 +36,7 @@ class Seat:
 
     def forget_ahead(self) -> None:
         del self._moves[self.game.steps :]
-        self._latest = self.game
+        self._latest, self._since = self.game, min(self._since, self.game.steps)
 
     @property
     def played(self) -> int:
@@ -78,6 +79,10 @@ class Seat:
 
     def last_escape(self) -> int:
         return last_escape(self.game, self._history())
+
+    def track(self, games: int) -> Track:
+        """As one of a page's `games` games."""
+        return track_of_moves(self.player, self.agent, self.game, self._history(), self._since, games)
 
     def record(self) -> Record:
         whole = self.game.restarted()

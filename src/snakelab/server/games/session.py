@@ -12,6 +12,7 @@ from snakelab.render.picture import gif_of_record
 from snakelab.scenes.frames import FrameWriter, board_info
 from snakelab.scenes.insight import Insights
 from snakelab.scenes.messages import Frame
+from snakelab.scenes.page import Page
 from snakelab.server import messages as m
 from snakelab.server.games.seat import YOU, Seat
 from snakelab.server.library.catalogue import Library, world_for
@@ -21,6 +22,7 @@ FRAME_SECONDS = 1 / 30
 _FASTEST_FOR_A_PERSON = 30
 _WORK_SECONDS = 0.008  # for the moves of one frame
 _one_gif = OneAtATime("The lab is making another GIF. Try again in a moment.")
+_one_page = OneAtATime("The lab is making another page. Try again in a moment.")
 
 
 class Session:
@@ -82,6 +84,8 @@ class Session:
                 return self._seek(self._seat(number).last_escape())
             case m.Hand(seat=number, player=player):
                 return self._hand(self._seat(number), player)
+            case m.Save(kind="page"):
+                return [_page(self._seats)]
             case m.Save(seat=number, kind=kind):
                 return [_file(self._seat(number), kind)]
         return []
@@ -202,5 +206,16 @@ def _file(seat: Seat, kind: str) -> m.File:
             data, _ = gif_of_record(record, speed=25)
     else:
         data = record.line()
-    name = f"snake-{record.board.name.replace('^', 'p')}-{record.seed}.{'gif' if kind == 'gif' else 'jsonl'}"
+    return _named(seat.game, "gif" if kind == "gif" else "jsonl", data)
+
+
+def _page(seats: Sequence[Seat]) -> m.File:
+    game = seats[0].game
+    with _one_page.turn():
+        page = Page.of([seat.track(len(seats)) for seat in seats], game.world, game.seed, game.number, speed=12)
+        return _named(game, "html", page.html.encode())
+
+
+def _named(game: Game, suffix: str, data: bytes) -> m.File:
+    name = f"snake-{game.board.name.replace('^', 'p')}-{game.seed}.{suffix}"
     return m.File(name=name, base64=base64.b64encode(data).decode())

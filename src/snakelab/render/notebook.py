@@ -1,0 +1,35 @@
+"""What a notebook's cell shows of a game and of results."""
+
+import io
+from collections.abc import Sequence
+
+from rich.console import Console, RenderableType
+
+from snakelab.arena.report import Report
+from snakelab.play.game import Game
+from snakelab.render.picture import Painter
+from snakelab.render.results import comparison_view, report_view
+
+_WIDTH = 110
+_FORMAT = '<pre style="white-space: pre; overflow-x: auto; line-height: 1.3">{code}</pre>'
+
+
+def as_html(view: RenderableType) -> str:
+    """The terminal's own tables, in the notebook's text colour."""
+    console = Console(file=io.StringIO(), width=_WIDTH, record=True, force_jupyter=False, legacy_windows=False)
+    console.print(view)
+    return console.export_html(code_format=_FORMAT, inline_styles=True)
+
+
+def game_png(game: Game) -> bytes:
+    file = io.BytesIO()
+    Painter(game.board).draw(game).save(file, "PNG")
+    return file.getvalue()
+
+
+def report_html(report: Report) -> str:
+    return as_html(report_view(report))
+
+
+def ranking_html(ranking: Sequence[Report]) -> str:
+    return as_html(comparison_view(ranking))

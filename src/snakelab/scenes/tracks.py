@@ -1,0 +1,123 @@
+"""Whole games, written down so that a page can show any position without knowing the rules."""
+
+import zlib
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+import numpy as np
+from pydantic_core import to_json
+
+from snakelab.agents import Agent
+from snakelab.errors import InputError
+from snakelab.play.game import Game
+from snakelab.play.record import Record
+from snakelab.scenes.insight import Insights
+from snakelab.scenes.messages import Insight, Player, Stage, Track
+
+MAX_MOVES = 1_000_000
+_MOST_INSIGHTS, _LAST_INSIGHTS = 5000, 100
+# The compressed bytes of a page's insights, which grow with the board since its games do.
+_BYTES_PER_CELL, _FEWEST_BYTES, _MOST_BYTES = 1200, 300_000, 1_200_000
+
+
+class _Notes:
+    """The insights into one of a page's `games` games, for as long as there is room."""
+
+    def __init__(self, agent: Agent, game: Game, games: int) -> None:
+        self.insights = Insights(agent, game.board)
+        self.changes: dict[int, dict[str, Any]] = {}
+        self._latest: dict[str, Any] = {}
+        self._room = min(max(_BYTES_PER_CELL * game.board.cells, _FEWEST_BYTES), _MOST_BYTES) // games
+        self._packer = zlib.compressobj()
+
+    @property
+    def full(self) -> bool:
+        return self._room <= 0 or len(self.changes) >= _MOST_INSIGHTS
+
+    def add(self, step: int, insight: Insight) -> None:
+        before, self._latest = self._latest, dict(insight)
+        self.changes[step] = {name: value for name, value in insight if before.get(name, ...) != value}
+        self._room -= len(self._packer.compress(to_json({step: self.changes[step]})))
+
+    def rethink(self, game: Game, moves: np.ndarray, first: int, *, while_room: bool) -> None:
+        """Ask about each position from step `first` on. An answer that isn't the move made would explain nothing."""
+        again = game.restarted()
+        again.follow(moves[:first])
+        for move in moves[first:].tolist():
+            insight = self.insights.into(again)
+            if again.games.at(0).effect(insight.action) == move:
+                self.add(again.steps, insight)
+            if while_room and self.full:
+                return
+            again.step(move)
+
+    def add_last(self, game: Game, moves: np.ndarray, earliest: int) -> None:
+        """How a long game ended matters as much as how it began. Only an agent with no memory can be asked afresh."""
+        if not self.insights.agent.decider.remembers:
+            first = max(len(moves) - _LAST_INSIGHTS, max(self.changes, default=-1) + 1, earliest)
+            self.rethink(game, moves, first, while_room=False)
+
+
+def _require_short(moves: int) -> None:
+    if moves > MAX_MOVES:
+        raise InputError(f"A page holds {MAX_MOVES:,} moves of a game, and this one is longer. Give it a step limit.")
+
+
+def _positions(game: Game, moves: np.ndarray) -> Iterator[Game]:
+    yield (again := game.restarted())
+    for move in moves.tolist():
+        again.step(move)
+        yield again
+
+
+def _track(player: Player, positions: Iterable[Game], notes: _Notes | None) -> Track:
+    trail: list[int] = []
+    stages: list[Stage] = []
+    for game in positions:
+        if not trail:
+            trail = game.body_cells[::-1].tolist()
+        elif game.ending not in ("wall", "body"):
+            trail.append(game.head_cell)
+        if not stages or game.score != stages[-1].score:
+            stages.append(Stage(step=game.steps, score=game.score, length=game.length, food=game.food_cell))
+    return Track.model_construct(
+        player=player,
+        trail=trail,
+        stages=stages,
+        steps=game.steps,
+        ending=game.ending,
+        brain=notes.insights.brain if notes else None,
+        insights=notes.changes if notes else {},
+    )
+
+
+def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
+    """Play a new game out. The agent is asked once for each move, since a function may be random."""
+    notes, first = _Notes(agent, game, games), bytearray()
+    while not game.over and not notes.full:
+        insight = notes.insights.into(game)
+        notes.add(game.steps, insight)
+        game.step(insight.action)
+        first.append(game.heading)
+    moves = np.concatenate([np.frombuffer(first, np.uint8), agent.advance(game, MAX_MOVES + 1 - len(first))])
+    _require_short(len(moves))
+    notes.add_last(game, moves, 0)
+    player = Player(id="", name=agent.name, assist=agent.assist, alone=True, caveat=agent.caveat(game.world))
+    return _track(player, _positions(game, moves), notes)
+
+
+def track_of_moves(player: Player, agent: Agent | None, game: Game, moves: np.ndarray, since: int, games: int) -> Track:
+    """A game that has been played, by `player` from step `since` on. A Python function is not run again."""
+    _require_short(len(moves))
+    notes = _Notes(agent, game, games) if agent and not agent.decider.users else None
+    if notes:
+        notes.rethink(game, moves, since, while_room=True)
+        notes.add_last(game, moves, since)
+    if since:
+        player = player.model_copy(update={"caveat": f"Took over after move {since:,}. {player.caveat}".strip()})
+    return _track(player, _positions(game, moves), notes)
+
+
+def track_of_record(record: Record, name: str) -> Track:
+    _require_short(len(record.moves))
+    return _track(Player(id="", name=name, assist=None, alone=True, caveat=""), record.replay(), None)
