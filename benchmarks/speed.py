@@ -59,6 +59,29 @@ def python() -> None:
     show("evaluate, with a NumPy function of batches", batched)
 
 
+def datasets() -> None:
+    """`dataset` beside `evaluate`, each on one worker, from call to return."""
+
+    def bot(game: snakelab.Game) -> int:
+        return next((action for action in (game.heading, 0, 1, 2, 3) if not game.is_fatal(action)), 0)
+
+    for agent, games, sense in (
+        ("ppo-10x10", 300, None),
+        ("rays-tuned", 50, None),
+        ("compact", 10_000, None),
+        ("q-table", 10_000, None),
+        ("universal", 200, None),
+        ("perfect", 100, "window"),
+        ("greedy", 1000, "window"),
+        ("random", 5000, "window"),
+        (bot, 100, "window"),
+    ):
+        judge = partial(snakelab.evaluate, agent, games=games, workers=1)
+        write = partial(snakelab.dataset, agent, games=games, workers=1, sense=sense)
+        rates = len(write().actions) / seconds(write, 3), judge().steps / seconds(judge, 3)
+        show(f"dataset of {getattr(agent, '__name__', agent)}, {sense or 'its own sense'}, against eval", *rates)
+
+
 def environments() -> None:
     for board, sense in (("10x10", "grid"), ("10x10", "window"), ("3^6", "grid"), ("10^6", "window")):
         show(f"one env, {sense}, {board}", single_rate(board=board, sense=sense))
@@ -158,6 +181,7 @@ def _square(cells: int) -> tuple[int, int]:
 PARTS = {
     "playing": playing,
     "python": python,
+    "datasets": datasets,
     "environments": environments,
     "training": training,
     "commands": commands,

@@ -8,7 +8,7 @@ import snakelab
 
 GAMES = {
     "network": ("A network that learned by PPO", "ppo-10x10", {}),
-    "evolved": ("An evolved network, and the rays that it sees by", "rays-tuned", {}),
+    "evolved": ("An evolved network, and the rays that it sees by", "rays-tuned", {"board": "15x15"}),
     "perfect": ("A solver that never loses, and its plan", "perfect", {"board": "20x20", "speed": 60}),
     "race": ("A race on one seed", ["ppo-10x10", "perfect", "rays-tuned", "greedy"], {"speed": 30}),
     "3d": ("Three dimensions", "ppo-5x5x5", {}),

@@ -15,6 +15,7 @@ from playwright.sync_api import expect, sync_playwright
 import snakelab
 from snakelab import usercode
 from snakelab.cli import main
+from snakelab.scenes.page import TEMPLATE
 from snakelab.senses.catalogue import built_in_senses
 from snakelab.training.recipe import RECIPE_KINDS
 
@@ -102,6 +103,12 @@ def cli(monkeypatch, capsys):
     return run
 
 
+@pytest.fixture(scope="session")
+def built_page():
+    if not TEMPLATE.exists():
+        pytest.skip("the page isn't built: run python web/build.py")
+
+
 @pytest.fixture(scope="module")
 def lab(tmp_path_factory):
     with Lab(tmp_path_factory.mktemp("lab") / "runs") as running:
@@ -125,7 +132,7 @@ def chromium():
 
 @pytest.fixture
 def new_page(chromium):
-    """Opens pages that fail the test on any console error, and on any request that leaves loopback."""
+    """Opens pages that fail the test on any console error, and on any request that leaves loopback or a file makes."""
     contexts, faults = [], []
 
     def open_page(url, *, allowed=None, script=None, **options):
@@ -139,7 +146,13 @@ def new_page(chromium):
 
         page.on("console", note)
         page.on("pageerror", lambda error: faults.append(str(error)))
-        page.on("request", lambda request: "//127.0.0.1:" in request.url or faults.append(request.url))
+
+        def check(request):
+            opened = request.url.startswith("file:") and request.is_navigation_request()
+            if not (opened or (url.startswith("http") and "//127.0.0.1:" in request.url)):
+                faults.append(request.url)
+
+        page.on("request", check)
         if script:
             page.add_init_script(script)
         page.goto(url)

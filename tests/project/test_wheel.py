@@ -47,6 +47,12 @@ def test_the_lab_works_away_from_the_checkout(request, tmp_path, new_page, how):
         until(lambda: number(page, "Score") > 0)
 
 
+def test_a_game_becomes_a_page_away_from_the_checkout(installed, new_page):
+    subprocess.run([sys.executable, "-m", "snakelab", "watch", "greedy", "--html", "g.html"], env=installed, check=True)
+    page = new_page(Path("g.html").resolve().as_uri())
+    until(lambda: number(page, "Moves") > 0)
+
+
 def test_own_code_goes_through_train_resume_and_eval(root, installed):
     def snakelab(command):
         line = [sys.executable, "-m", "snakelab", *command.split(), "--json"]

@@ -1,7 +1,6 @@
 """An agent's games as arrays, for imitation and offline learning."""
 
-import math
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from typing import Unpack
 
 import numpy as np
@@ -9,18 +8,14 @@ import numpy as np
 from snakelab.agents import Agent, Moves
 from snakelab.api.evaluation import MAX_GAMES, shared_world
 from snakelab.api.loading import AgentLike, asked_board, load
-from snakelab.arena.arena import MAX_WORKERS, Arena, available_cores
+from snakelab.arena.arena import MAX_WORKERS, available_cores
 from snakelab.arena.batch import new_batch
-from snakelab.arena.loop import Outcomes
 from snakelab.arena.python import PythonArena
 from snakelab.arena.rewards import Rewards
-from snakelab.arena.stepper import TERMINATES, TRUNCATES
-from snakelab.arena.transcripts import Dataset, logged_games, transcribe
-from snakelab.errors import InputError, require_range
+from snakelab.arena.transcripts import Dataset, Script, Writer, transcribe
+from snakelab.errors import require_range
 from snakelab.game import MAX_SEED, Purpose, World, WorldOptions, series
 from snakelab.senses.catalogue import find_sense
-
-MAX_BYTES = 8 * 2**30
 
 
 def dataset(
@@ -45,40 +40,26 @@ def dataset(
     require_range("The number of games", games, 1, MAX_GAMES)
     require_range("The seed", seed, 0, MAX_SEED)
     player = load(agent, board=asked_board(options))
-    world, key = shared_world([player], options), series(seed, Purpose.TRAINING)
+    world = shared_world([player], options)
     moves = Moves.parse({"relative": player.moves.relative and sense is None if relative is None else relative})
     sense = (player.sense or "window") if sense is None else sense
     table = Rewards.parse({} if rewards is None else rewards, prefix="rewards")
     batches = [new_batch(world, 1, sense, moves, table) for _ in range(min(workers, games))]
-    found = find_sense(sense, moves.relative)
-    shape = found.shape(world.board, found.fit(world.board), flat)
-    kind = np.dtype(np.float32)
-
-    parts, rows = [], 0
-    for outcomes, made in _played(player, world, seed, games, workers):
-        parts.append((outcomes.steps, outcomes.endings, made))
-        rows += len(made)
-        if rows * math.prod(shape) * kind.itemsize > MAX_BYTES:
-            limit = f"the limit of {MAX_BYTES // 2**30} GB"
-            raise InputError(f"The observations of {games:,} games are past {limit}. Take fewer, a seed at a time.")
-    steps, endings, made = map(np.concatenate, zip(*parts, strict=True))
-
-    columns = np.zeros(rows, np.int64), np.zeros(rows, np.float32), np.zeros(rows, bool), np.zeros(rows, bool)
-    data = Dataset(np.empty((rows, math.prod(shape)), kind), *columns, np.zeros(rows, np.int32))
     for batch in batches:
-        batch.series[0] = key
-    with found.blame:
-        transcribe(batches, steps, made, data)
-    lasts = np.cumsum(steps) - 1
-    data.terminated[lasts], data.truncated[lasts] = TERMINATES[endings], TRUNCATES[endings]
-    return data._replace(observations=data.observations.reshape(rows, *shape))
-
-
-def _played(agent: Agent, world: World, seed: int, games: int, workers: int) -> Iterator[tuple[Outcomes, np.ndarray]]:
-    if agent.decider.users:
-        python = PythonArena(agent, world, recording=True, purpose=Purpose.TRAINING)
-        outcomes = python.evaluate(seed, games)
-        yield outcomes, np.concatenate(list(python.moves_of(seed, outcomes.steps)))
+        batch.series[0] = series(seed, Purpose.TRAINING)
+    found, own = find_sense(sense, moves.relative), player.find_sense()
+    if player.decider.users:
+        made, starts = _moves_in_python(player, world, seed, games)
+        writers = [Writer(batch, Script(made, starts, batch.numbers), False) for batch in batches]
     else:
-        with Arena(agent, world, workers) as arena:
-            yield from logged_games(arena, series(seed, Purpose.TRAINING), games)
+        same_sense = (sense, moves.relative) == (player.sense, player.moves.relative)
+        writers = [Writer(batch, player.compile(world.board)[0], same_sense) for batch in batches]
+    with (own if own and own.users else found).blame:
+        return transcribe(writers, games, found.shape(world.board, found.fit(world.board), flat), np.dtype(np.float32))
+
+
+def _moves_in_python(agent: Agent, world: World, seed: int, games: int) -> tuple[np.ndarray, np.ndarray]:
+    """The moves of all the games, and where each game's begin."""
+    arena = PythonArena(agent, world, recording=True, purpose=Purpose.TRAINING)
+    steps = arena.evaluate(seed, games).steps
+    return np.concatenate(list(arena.moves_of(seed, steps))), np.cumsum(steps) - steps

@@ -1,24 +1,24 @@
-"""Games written out move by move: what was sensed, what was done, and what it earned.
+"""Games written out move by move: what was sensed, what was done, and what it earned."""
 
-The games are first played for their moves alone. Then their lengths are known, so replaying them writes each
-observation once, straight into its place, whatever kind of agent made the moves.
-"""
-
-from collections.abc import Iterator
+import math
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import pairwise
+from queue import SimpleQueue
 from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.arena.arena import Arena
+from snakelab.agents import Player
 from snakelab.arena.batch import Batch
-from snakelab.arena.loop import MoveLog, Outcomes
+from snakelab.arena.stepper import TERMINATES, TRUNCATES
 from snakelab.errors import InputError
-from snakelab.game import NONE
-from snakelab.jit import kernel
+from snakelab.game import NONE, Ending, Position
+from snakelab.jit import compiled, kernel
 
-_LOG_BYTES = 2**25
-_FIRST_GAMES = 16  # for each worker, to learn how long a game is
+MAX_BYTES = 8 * 2**30
+_CHUNK_BYTES, _CHUNK_ROWS = 2**23, 2**17  # Ctrl-C waits for a chunk.
+_SHARES_PER_WORKER = 4
 
 
 class Dataset(NamedTuple):
@@ -32,64 +32,110 @@ class Dataset(NamedTuple):
     games: np.ndarray  # the number of its game
 
     def __repr__(self) -> str:
-        return (
-            f"<Dataset of {len(self.actions):,} moves in {self.games[-1] + 1:,} games, "
-            f"with observations of shape {self.observations.shape[1:]}>"
-        )
+        moves, *shape = self.observations.shape
+        return f"<Dataset of {moves:,} moves in {self.games[-1] + 1:,} games, each observed as {tuple(shape)}>"
+
+
+def _empty(rows: int, width: int, dtype: np.dtype) -> Dataset:
+    others = (np.empty(rows, kind) for kind in (np.int64, np.float32, bool, bool, np.int32))
+    return Dataset(np.empty((rows, width), dtype), *others)
+
+
+@compiled
+class Script(NamedTuple):
+    """In place of a player: the moves that one in Python has made."""
+
+    moves: np.ndarray
+    starts: np.ndarray  # [game] where its moves begin
+    numbers: np.ndarray  # its batch's
+    inputs: np.ndarray = np.empty(0, np.float32)
+
+    def choose(self, game: Position) -> int:
+        return self.moves[self.starts[self.numbers[0] - 1] + game.snake.steps]
+
+
+class Writer(NamedTuple):
+    """What one thread needs."""
+
+    batch: Batch  # of one game
+    player: Player | Script
+    same_sense: bool  # the player's inputs are the observation, which then isn't worked out twice
 
 
 @kernel
-def _close_up(log: MoveLog, steps: np.ndarray, moves: np.ndarray) -> None:
-    row = 0
-    for game in range(len(steps)):
-        for step in range(steps[game]):
-            moves[row] = log.moves[log.starts[game] + step]
-            row += 1
-
-
-def logged_games(arena: Arena, series: int, games: int) -> Iterator[tuple[Outcomes, np.ndarray]]:
-    """Some games at a time, with all their moves. Where a game outgrows its room in the log, they are played again."""
-    first, most, room = 0, _FIRST_GAMES * arena.workers, min(arena.world.board.cells**2, _LOG_BYTES // arena.workers)
-    spare = np.empty(_LOG_BYTES, np.uint8)
-    while first < games:
-        count = min(max(_LOG_BYTES // room, 1), games - first, most)
-        log = MoveLog(np.arange(count) * room, np.full(count, min(room, _LOG_BYTES)), spare)
-        outcomes = Outcomes(*(row[0] for row in arena.play(series, count, first=first, log=log)))
-        steps, moves = outcomes.steps, np.empty(outcomes.steps.sum(), np.uint8)
-        if (steps > log.lengths).any():
-            arena.play(series, count, first=first, log=MoveLog(np.cumsum(steps) - steps, steps, moves))
+def _write(batch: Batch, player: Player, same_sense: bool, choices: np.ndarray, last: int, out: Dataset) -> int:
+    """Play on until game `last` would begin or `out` is full. Returns the rows, or NONE if a move is no choice."""
+    game = batch.at(0)
+    for row in range(len(out.actions)):
+        if game.snake.ending != Ending.PLAYING.value:
+            if batch.numbers[0] == last:
+                return row
+            batch.restart(0)
+        choice = choices[game.snake.heading, game.effect(player.choose(game))]
+        if choice == NONE:
+            return NONE
+        observation = out.observations[row]
+        if same_sense:
+            for index in range(len(observation)):
+                observation[index] = player.inputs[index]
         else:
-            _close_up(log, steps, moves)
-        yield outcomes, moves
-        first, most, room = first + count, 16 * most, max(8 * int(steps.max()), room * bool(first))
+            batch.sense(0, observation)
+        out.actions[row], out.games[row] = choice, batch.numbers[0] - 1
+        out.rewards[row] = batch.act(0, choice)
+        out.terminated[row], out.truncated[row] = TERMINATES[game.snake.ending], TRUNCATES[game.snake.ending]
+    return len(out.actions)
 
 
-@kernel
-def _replay(
-    batch: Batch, choices: np.ndarray, bounds: np.ndarray, moves: np.ndarray, out: Dataset, first: int, last: int
-) -> int:
-    """`choices` is [heading, action]. Returns the first game with a move that is no choice, or NONE."""
-    batch.numbers[0] = first
-    for game in range(first, last):
-        batch.restart(0)
-        for row in range(bounds[game], bounds[game + 1]):
-            choice = choices[batch.at(0).snake.heading, moves[row]]
-            if choice == NONE:
-                return game
-            batch.sense(0, out.observations[row])
-            out.actions[row], out.games[row] = choice, game
-            out.rewards[row] = batch.act(0, choice)
-    return NONE
-
-
-def transcribe(batches: list[Batch], steps: np.ndarray, moves: np.ndarray, out: Dataset) -> None:
-    """Fill in all but the endings. Each batch has one game of the series that was played, and a thread of its own."""
-    options, bounds = batches[0].options, np.concatenate([[0], np.cumsum(steps)])
-    choices = np.full((len(options), len(options)), NONE)
+def transcribe(writers: Sequence[Writer], games: int, shape: tuple[int, ...], dtype: np.dtype) -> Dataset:
+    """Play the first games of the batches' series. The result doesn't depend on the number of writers."""
+    options, width = writers[0].batch.options, math.prod(shape)
+    choices = np.full((len(options), len(options)), NONE)  # [heading, action]
     np.put_along_axis(choices, options, np.arange(options.shape[1]), axis=1)
-    shares = np.searchsorted(bounds, np.linspace(0, len(moves), len(batches) + 1)).tolist()
-    with ThreadPoolExecutor(len(batches)) as pool:
-        work = zip(batches, shares, shares[1:], strict=False)
-        for game in pool.map(lambda each: _replay(each[0], choices, bounds, moves, out, *each[1:]), work):
-            if game != NONE:
-                raise InputError(f"In game {game} the agent turned right round, which no relative move does.")
+    most_rows, room = (max(size // (width * dtype.itemsize), 1) for size in (MAX_BYTES, _CHUNK_BYTES))
+    idle, counts = SimpleQueue[Writer](), list[int]()
+    for writer in writers:
+        idle.put(writer)
+
+    def play(share: tuple[int, int]) -> list[Dataset]:
+        writer, chunks = idle.get(), []
+        try:
+            writer.batch.numbers[0] = share[0]
+            writer.batch.games.state.column("ending")[0] = Ending.STEP_LIMIT  # So that a new game begins.
+            while True:
+                chunk = _empty(min(room, _CHUNK_ROWS), width, dtype)
+                rows = _write(*writer, choices, share[1], chunk)
+                if rows == NONE:
+                    raise InputError("The agent turned right round, which no relative move does.")
+                counts.append(rows)
+                if sum(counts) > most_rows:
+                    raise InputError(
+                        f"The observations are past the limit of {MAX_BYTES // 2**30} GB. Take fewer games."
+                    )
+                chunks.append(Dataset(*(column[:rows] for column in chunk)))
+                if rows < len(chunk.actions):
+                    return chunks
+        finally:
+            idle.put(writer)
+
+    shares = np.linspace(0, games, min(games, _SHARES_PER_WORKER * len(writers)) + 1).astype(int).tolist()
+    with ThreadPoolExecutor(len(writers), thread_name_prefix="snakelab") as pool:
+        try:
+            chunks = [chunk for share in pool.map(play, pairwise(shares)) for chunk in share]
+        finally:
+            counts.append(most_rows + 1)  # Any thread that is still playing stops.
+        whole = _joined(chunks, pool)
+    return whole._replace(observations=whole.observations.reshape(-1, *shape))
+
+
+def _joined(chunks: list[Dataset], pool: ThreadPoolExecutor) -> Dataset:
+    """Each chunk is freed as soon as it is copied, so the rows are never held twice."""
+    bounds, first = np.cumsum([0, *(len(chunk.actions) for chunk in chunks)]), chunks[0].observations
+    whole, waiting = _empty(bounds[-1], first.shape[1], first.dtype), dict(enumerate(chunks))
+    chunks.clear()
+
+    def place(index: int) -> None:
+        for column, part in zip(whole, waiting.pop(index), strict=True):
+            column[bounds[index] : bounds[index + 1]] = part
+
+    list(pool.map(place, list(waiting)))
+    return whole

@@ -128,7 +128,7 @@ function Inside({ tapes, on, setOn }: { tapes: Tape[]; on: boolean; setOn: (on: 
   const missing =
     picture.frame.step === track.steps
       ? "This is the last position. Step back to see what led to it."
-      : "This move wasn't kept. A page has room for only some of a long game's, from its start.";
+      : "The page has no look inside this move. Of a long game it keeps the start, and for a network the end.";
   return (
     <Card
       title="Look inside"
