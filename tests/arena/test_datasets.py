@@ -7,16 +7,18 @@ import pytest
 import snakelab
 from snakelab import Game, InputError
 from snakelab.arena import transcripts
+from snakelab.game import Purpose
 
 
 def in_an_environment(agent, games, seed, **options):
     env, rows = gymnasium.make("snakelab/Snake-v0", **options), []
     for number in range(games):
         (observation, _), over = env.reset(seed=None if number else seed), False
+        game = Game(world=env.unwrapped.game.world, seed=seed, number=number, purpose=Purpose.TRAINING)
         while not over:
-            game = env.unwrapped.game
-            action = agent.act(game)
-            action = [1, 0, 3].index((action - game.heading) % 4) if options.get("relative") else action
+            heading = game.heading
+            game.step(agent.act(game))
+            action = [1, 0, 3].index((game.heading - heading) % 4) if options.get("relative") else game.heading
             following, reward, terminated, truncated, _ = env.step(action)
             rows.append((observation, action, reward, terminated, truncated, number))
             observation, over = following, terminated or truncated
@@ -39,15 +41,12 @@ def straight_on(observations):
         ("greedy", {"board": "5x5", "sense": "window:2", "relative": True, "set": {"rules.reversal": "ignored"}}),
         ("move-scorer", {"board": "6x6", "sense": "neighbours", "rules": "move-scorer", "flat": False}),
         (towards_the_food, {"board": "6x6", "sense": "window"}),
-        (snakelab.load(straight_on, sense="window", relative=True), {"sense": "window", "relative": True}),
+        (straight_on, {"sense": "window", "relative": True}),
     ],
     ids=["rewards", "3-D", "relative", "its own sense", "bot", "model"],
 )
 def test_it_matches_an_environment(agent, options):
-    player = snakelab.load(agent)
-    if options.get("relative"):  # An environment can't be told to reverse.
-        plain = player.act
-        player = snakelab.load(lambda game: game.heading if (plain(game) - game.heading) % 4 == 2 else plain(game))
+    player = snakelab.load(agent, **options) if agent is straight_on else snakelab.load(agent)
     data = snakelab.dataset(agent, games=8, seed=3, **options)
     for ours, theirs in zip(data, in_an_environment(player, 8, 3, **options), strict=True):
         np.testing.assert_array_equal(ours, theirs)

@@ -20,7 +20,7 @@ def test_a_win_is_small_and_is_the_game_of_its_seed(agent, board, limit):
     page, report = snakelab.watch(agent, board=board, seed=0), snakelab.evaluate(agent, board=board, games=1)
     (track,) = page.reel.tracks
     assert (track.ending, track.steps) == ("won", report.steps)
-    assert len(track.insights) > 1000
+    assert len(track.insights) >= min(track.steps, 5000)
     assert len(page.html.encode()) < limit
 
 

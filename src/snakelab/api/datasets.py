@@ -7,7 +7,7 @@ import numpy as np
 
 from snakelab.agents import Agent, Moves
 from snakelab.api.evaluation import MAX_GAMES, shared_world
-from snakelab.api.loading import AgentLike, asked_board, load
+from snakelab.api.loading import AgentLike, asked_board, load_as_it_is
 from snakelab.arena.arena import MAX_WORKERS, available_cores
 from snakelab.arena.batch import new_batch
 from snakelab.arena.python import PythonArena
@@ -33,13 +33,13 @@ def dataset(
     """The observations, actions and rewards of `games` games, as an environment with these options and `seed` has them.
 
     No evaluation plays these games. `sense` and `relative` say what is written down, and leave the agent as it is:
-    by default they are its own, or else `window`. A model that has to be told its sense goes through `load` first.
+    by default they are its own, or else `window`. A model that has no sense of its own is given them.
     """
     workers = min(available_cores(), MAX_WORKERS) if workers is None else workers
     require_range("The number of workers", workers, 1, MAX_WORKERS)
     require_range("The number of games", games, 1, MAX_GAMES)
     require_range("The seed", seed, 0, MAX_SEED)
-    player = load(agent, board=asked_board(options))
+    player = load_as_it_is(agent, sense=sense, relative=bool(relative), flat=flat, board=asked_board(options))
     world = shared_world([player], options)
     moves = Moves.parse({"relative": player.moves.relative and sense is None if relative is None else relative})
     sense = (player.sense or "window") if sense is None else sense

@@ -91,6 +91,11 @@ def load_together(sources: Sequence[AgentLike], **options: Unpack[LoadOptions]) 
     ]
 
 
+def load_as_it_is(source: AgentLike, **options: Unpack[LoadOptions]) -> Agent:
+    """The sense that is given goes only to a model or a function that has none."""
+    return _on_its_own(source, options) or load(source, **options)
+
+
 def _on_its_own(source: AgentLike, options: LoadOptions) -> Agent | None:
     """None for one that has to be given a sense."""
     if callable(source) and options.get("sense") and not takes_game(source):

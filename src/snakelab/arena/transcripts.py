@@ -17,7 +17,7 @@ from snakelab.game import NONE, Ending, Position
 from snakelab.jit import compiled, kernel
 
 MAX_BYTES = 8 * 2**30
-_CHUNK_BYTES, _CHUNK_ROWS = 2**23, 2**17  # Ctrl-C waits for a chunk.
+_CHUNK_BYTES, _CHUNK_ROWS = 2**24, 2**18  # Ctrl-C waits for a chunk.
 _SHARES_PER_WORKER = 4
 
 
@@ -39,6 +39,14 @@ class Dataset(NamedTuple):
 def _empty(rows: int, width: int, dtype: np.dtype) -> Dataset:
     others = (np.empty(rows, kind) for kind in (np.int64, np.float32, bool, bool, np.int32))
     return Dataset(np.empty((rows, width), dtype), *others)
+
+
+def _chunk(rows: int, width: int, dtype: np.dtype) -> Dataset:
+    """Its columns share one allocation, which is large enough for the system to give it huge pages."""
+    kinds = (dtype, width), np.uint8, np.float32, bool, bool, np.int32
+    sizes = [8 * math.ceil(rows * np.dtype(kind).itemsize / 8) for kind in kinds]
+    parts = np.split(np.empty(sum(sizes), np.uint8), np.cumsum(sizes[:-1]))
+    return Dataset(*(np.frombuffer(part, kind, rows) for part, kind in zip(parts, kinds, strict=True)))
 
 
 @compiled
@@ -102,15 +110,13 @@ def transcribe(writers: Sequence[Writer], games: int, shape: tuple[int, ...], dt
             writer.batch.numbers[0] = share[0]
             writer.batch.games.state.column("ending")[0] = Ending.STEP_LIMIT  # So that a new game begins.
             while True:
-                chunk = _empty(min(room, _CHUNK_ROWS), width, dtype)
+                chunk = _chunk(min(room, _CHUNK_ROWS), width, dtype)
                 rows = _write(*writer, choices, share[1], chunk)
                 if rows == NONE:
                     raise InputError("The agent turned right round, which no relative move does.")
                 counts.append(rows)
                 if sum(counts) > most_rows:
-                    raise InputError(
-                        f"The observations are past the limit of {MAX_BYTES // 2**30} GB. Take fewer games."
-                    )
+                    raise InputError(f"The observations are past the limit of {MAX_BYTES >> 30} GB. Take fewer games.")
                 chunks.append(Dataset(*(column[:rows] for column in chunk)))
                 if rows < len(chunk.actions):
                     return chunks

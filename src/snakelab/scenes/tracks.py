@@ -99,7 +99,7 @@ def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
         notes.add(game.steps, insight)
         game.step(insight.action)
         first.append(game.heading)
-    moves = np.concatenate([np.frombuffer(first, np.uint8), agent.advance(game, MAX_MOVES + 1 - len(first))])
+    moves = np.concatenate([np.frombuffer(first, np.uint8), agent.advance(game, MAX_MOVES + 1)])
     _require_short(len(moves))
     notes.add_last(game, moves, 0)
     player = Player(id="", name=agent.name, assist=agent.assist, alone=True, caveat=agent.caveat(game.world))
