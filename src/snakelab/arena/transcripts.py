@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
 from itertools import pairwise
 from queue import SimpleQueue
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -43,7 +43,7 @@ def _empty(rows: int, width: int, dtype: np.dtype) -> Dataset:
 
 def _chunk(rows: int, width: int, dtype: np.dtype) -> Dataset:
     """Its columns share one allocation, which is large enough for the system to give it huge pages."""
-    kinds = (dtype, width), np.uint8, np.float32, bool, bool, np.int32
+    kinds: tuple[Any, ...] = (dtype, width), np.uint8, np.float32, bool, bool, np.int32
     sizes = [8 * math.ceil(rows * np.dtype(kind).itemsize / 8) for kind in kinds]
     parts = np.split(np.empty(sum(sizes), np.uint8), np.cumsum(sizes[:-1]))
     return Dataset(*(np.frombuffer(part, kind, rows) for part, kind in zip(parts, kinds, strict=True)))
@@ -71,8 +71,9 @@ class Writer(NamedTuple):
 
 
 @kernel
-def _write(batch: Batch, player: Player, same_sense: bool, choices: np.ndarray, last: int, out: Dataset) -> int:
+def _write(writer: Writer, choices: np.ndarray, last: int, out: Dataset) -> int:
     """Play on until game `last` would begin or `out` is full. Returns the rows, or NONE if a move is no choice."""
+    batch, player, same_sense = writer
     game = batch.at(0)
     for row in range(len(out.actions)):
         if game.snake.ending != Ending.PLAYING.value:
@@ -111,7 +112,7 @@ def transcribe(writers: Sequence[Writer], games: int, shape: tuple[int, ...], dt
             writer.batch.games.state.column("ending")[0] = Ending.STEP_LIMIT  # So that a new game begins.
             while True:
                 chunk = _chunk(min(room, _CHUNK_ROWS), width, dtype)
-                rows = _write(*writer, choices, share[1], chunk)
+                rows = _write(writer, choices, share[1], chunk)
                 if rows == NONE:
                     raise InputError("The agent turned right round, which no relative move does.")
                 counts.append(rows)
