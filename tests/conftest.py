@@ -30,7 +30,7 @@ ROOT = Path(__file__).parents[1]
 
 
 _SLOW_FOLDERS = ("browser", "server", "project")
-_SLOW_FILES = ("test_ray", "test_crashes", "test_terminal", "test_perfect", "test_shipped", "test_edits")
+_SLOW_FILES = ("test_ray", "test_crashes", "test_terminal", "test_perfect", "test_shipped", "test_edits", "test_pages")
 
 
 def pytest_collection_modifyitems(items):

@@ -3,7 +3,9 @@
 import io
 from collections.abc import Sequence
 
+from rich.color import parse_rgb_hex
 from rich.console import Console, RenderableType
+from rich.terminal_theme import TerminalTheme
 
 from snakelab.arena.report import Report
 from snakelab.play.game import Game
@@ -11,6 +13,9 @@ from snakelab.render.picture import Painter
 from snakelab.render.results import comparison_view, report_view
 
 _WIDTH = 110
+# A terminal's eight colours, in shades that show on white and on black.
+_SHADES = ("#777777", "#d55e00", "#009e73", "#b8860b", "#3d7fe0", "#cc79a7", "#12a8a0", "#999999")
+_THEME = TerminalTheme((255, 255, 255), (0, 0, 0), [parse_rgb_hex(shade[1:]) for shade in _SHADES])
 _FORMAT = '<pre style="white-space: pre; overflow-x: auto; line-height: 1.3">{code}</pre>'
 
 
@@ -18,7 +23,7 @@ def as_html(view: RenderableType) -> str:
     """The terminal's own tables, in the notebook's text colour."""
     console = Console(file=io.StringIO(), width=_WIDTH, record=True, force_jupyter=False, legacy_windows=False)
     console.print(view)
-    return console.export_html(code_format=_FORMAT, inline_styles=True)
+    return console.export_html(theme=_THEME, code_format=_FORMAT, inline_styles=True)
 
 
 def game_png(game: Game) -> bytes:

@@ -30,7 +30,7 @@ export function Controls({ table, byTurns }: { table: Table; byTurns: boolean })
           >
             <StepForward size={18} />
           </ActionIcon>
-          <Button variant="default" h={34} title="N" onClick={() => table.newGame()}>
+          <Button variant="default" h={34} px="xs" title="N" onClick={() => table.newGame()}>
             New game
           </Button>
           <ActionIcon
