@@ -32,6 +32,11 @@ def test_a_name_stays_text_in_a_table():
         assert "<img" not in html
 
 
+def test_a_ranking_on_several_boards_has_a_table_for_each():
+    html = snakelab.compare(["greedy", "random"], boards=["4x4", "5x5"], games=5)._repr_html_()
+    assert [("4x4" in table, "5x5" in table) for table in html.split("<pre")[1:]] == [(True, False), (False, True)]
+
+
 def test_a_plot_is_a_figure_and_a_file_if_asked():
     report = snakelab.evaluate("greedy", board="4x4", games=5)
     figure = snakelab.plot(report, out="scores.png")

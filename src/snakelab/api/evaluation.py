@@ -11,6 +11,7 @@ from snakelab.arena.arena import Progress
 from snakelab.arena.cluster import connected
 from snakelab.arena.distributed import open_arena
 from snakelab.arena.python import PythonArena
+from snakelab.arena.ranking import Ranking
 from snakelab.arena.report import Report
 from snakelab.errors import InputError, require_kind, require_range
 from snakelab.files import PathLike, output_path, replacing
@@ -61,7 +62,7 @@ def compare(
     force: bool = False,
     progress: Progress | None = None,
     **options: Unpack[WorldOptions],
-) -> list[Report]:
+) -> Ranking:
     """Evaluate agents under one rule set and with the same seeds, on one board or on each of `boards` and `maps`.
 
     The defaults are those of the first agent that remembers any. `sense` and `moves` go to the agents that need them.
@@ -84,7 +85,7 @@ def compare(
         raise InputError("A Python function plays in this process, and can't be sent to a Ray cluster.")
     for agent, world in trials[1:]:
         agent.require_fit(world.board)  # Refuse an agent before the others have played.
-    reports: list[Report] = []
+    reports = Ranking()
     so_far = progress and (lambda done: progress(len(reports) * games + done))
     recording = nullcontext() if record is None else replacing(output_path(record, force))
     with connected(ray), recording as file:

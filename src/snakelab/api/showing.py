@@ -89,6 +89,8 @@ def plot(
     sweep = not reports and len(sources) == 1 and is_sweep(as_path(sources[0]))
     if x is not None and (reports or sweep):
         raise InputError("Only the curves of runs take an x axis.")
+    if reports and len({report.world for report in sources}) > 1:
+        raise InputError("A plot compares reports of one board and one set of rules.")
     if reports:
         figure = plot_comparison(sources)
     elif sweep:

@@ -37,4 +37,6 @@ def report_html(report: Report) -> str:
 
 
 def ranking_html(ranking: Sequence[Report]) -> str:
-    return as_html(comparison_view(ranking))
+    """Games are paired only within a world, so each has its own table."""
+    worlds = dict.fromkeys(report.world for report in ranking)
+    return "".join(as_html(comparison_view([each for each in ranking if each.world == world])) for world in worlds)
