@@ -19,6 +19,7 @@ from snakelab.senses.catalogue import built_in_senses
 from snakelab.training.recipe import RECIPE_KINDS
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's threads crawl when they have to share the cores.
+os.environ["ORT_DISABLE_TELEMETRY"] = "1"
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)

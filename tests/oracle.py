@@ -130,6 +130,17 @@ class Oracle:
             [ages.get(cell, 0) for cell in self.cells()],
         ]
 
+    def sense_cells(self, radius=None, relative=False):
+        n, cells = len(self.shape), self.cells()
+        if radius:
+            row, column = self.heading[:2]
+            offsets = itertools.product(range(-radius, radius + 1), repeat=n)
+            if relative:
+                offsets = [(-back * row + right * column, -back * column - right * row) for back, right in offsets]
+            cells = [self.beyond(self.body[0], offset) for offset in offsets]
+        values = {self.food: 1} | dict.fromkeys(self.body, 2) | {self.body[0]: 4}
+        return [values.get(cell, 0 if cell in self.open else 3) for cell in cells]
+
     def sense_danger(self):
         signs = tuple((d > 0) - (d < 0) for d in self.offset(self.body[0]))
         beside = [self.beyond(self.body[0], way) for way in (LEFT, UP, RIGHT, DOWN)]

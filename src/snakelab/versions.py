@@ -31,6 +31,7 @@ def _checkpoint_2(data: Stored) -> Stored:
 _MIGRATIONS: dict[str, list[Callable[[Stored], Stored]]] = {
     "agent": [_agent_2],
     "checkpoint": [_checkpoint_2],
+    "model": [],  # the metadata of an ONNX file
     "recipe": [],
     "record": [],
     "sweep": [dict],  # Version 2 adds fingerprints, which may be missing.

@@ -138,3 +138,11 @@ def test_what_cannot_be_spread_says_so():
         snakelab.train("q-table", ray="local")
     with pytest.raises(snakelab.InputError, match="plays in this process"):
         snakelab.evaluate(lambda game: 0, ray="local")
+
+
+def test_an_onnx_model(cluster):
+    pytest.importorskip("onnxruntime")
+    file = snakelab.export("ppo-5x5", "model.onnx")
+    finish(start("eval", file, "--games", 600, "--max-steps", 40, "--record", "spread.jsonl", "--ray", cluster.address))
+    snakelab.evaluate(file, games=600, max_steps=40, record="local.jsonl")
+    assert Path("spread.jsonl").read_bytes() == Path("local.jsonl").read_bytes()

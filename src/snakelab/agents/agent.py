@@ -8,6 +8,7 @@ from typing import Any
 
 import numpy as np
 
+from snakelab.agents.batched import BatchPlayer
 from snakelab.agents.controller import NO_MOVES, CompiledController, PythonController, Thought
 from snakelab.agents.decider import Decider, Plan, Task
 from snakelab.agents.fingerprint import Fingerprint, fingerprint_of, sense_with
@@ -56,17 +57,40 @@ class Agent:
     def with_genes(self, genes: np.ndarray) -> "Agent":
         return replace(self, decider=self.decider.with_genes(genes))
 
-    def compile(self, board: Board) -> tuple[Player, Parameters]:
-        """Everything that compiled code needs to play one game at a time on `board`, and where other genes go."""
-        sense, decider = self.find_sense(), self.decider
+    def _fit(self, board: Board) -> tuple[Task, Fitted, int, int]:
+        """With the number of inputs in all, and in each move's row if the decider is given one at a time."""
+        sense = self.find_sense()
         with blaming(f"{self.name} can't play on {board}"):
             fitted, options = sense.fit(board) if sense else Fitted(Blind(), ()), self.moves.options(board)
             own = self.world.board
-            if fitted.shape and own.size == board.size and own.shape != board.shape:
+            if fitted.shape and not fitted.patch and own.size == board.size and own.shape != board.shape:
                 raise InputError(f"It sees the whole board, and learned which cell is where on {own.name}.")
-            observed = sense.shape(board, fitted)[0] if sense else 0
-            row_width = len(fitted.names) if sense and sense.per_move and decider.per_move else 0
-            task = Task(board, sense, row_width or observed, 1 if row_width else options.shape[1])
+        observed = sense.shape(board, fitted)[0] if sense else 0
+        row_width = len(fitted.names) if sense and sense.per_move and self.decider.per_move else 0
+        task = Task(board, sense, row_width or observed, 1 if row_width else options.shape[1])
+        return task, fitted, observed, row_width
+
+    def task(self, board: Board) -> Task:
+        """What its decider has to do on a board."""
+        return self._fit(board)[0]
+
+    def batch_player(self, board: Board) -> BatchPlayer:
+        """In place of `compile`, for a decider that is `batched`."""
+        task, _, _, row_width = self._fit(board)
+        with blaming(f"{self.name} can't play on {board}"):
+            if not task.sense or (self.decider.per_move and not row_width):
+                raise InputError("It needs a sense with a row of inputs for each move.")
+            scorer, moves = self.decider.batch_scorer(task), self.moves
+        return BatchPlayer(self.name, task.sense, scorer, moves.options(board), bool(row_width), moves.exclude)
+
+    def compile(self, board: Board) -> tuple[Player, Parameters]:
+        """Everything that compiled code needs to play one game at a time on `board`, and where other genes go."""
+        (task, fitted, observed, row_width), options, decider = (
+            self._fit(board),
+            self.moves.options(board),
+            self.decider,
+        )
+        with blaming(f"{self.name} can't play on {board}"):
             scorer, parameters = decider.build(task)
         parameters.values[parameters.places[: decider.genes.size]] = decider.genes
         sizes = observed + PADDING, task.outputs + PADDING, board.actions
@@ -76,16 +100,20 @@ class Agent:
 
     def require_fit(self, board: Board) -> None:
         """Refuse a board that it can't play on."""
-        if not self.decider.users:
+        if self.decider.batched:
+            self.batch_player(board)
+        elif not self.decider.users:
             self.compile(board)
 
-    def _new_controller(self, game: Game) -> CompiledController | PythonController:
+    def _new_controller(self, game: Game) -> CompiledController | PythonController | BatchPlayer:
+        if self.decider.batched:
+            return self.batch_player(game.board)
         sense = self.find_sense()
         if self.decider.users:
             return PythonController(self.decider.chooser(sense, self.moves, game), self.decider.users, game)
         return CompiledController(self.compile(game.board)[0], sense.blame if sense else nullcontext(), game)
 
-    def _controller(self, game: Game) -> CompiledController | PythonController:
+    def _controller(self, game: Game) -> CompiledController | PythonController | BatchPlayer:
         if type(game) is not Game:
             require_kind(game, Game, "An agent plays a snakelab.Game")
         return game.tools.get(self) or game.tool(self, self._new_controller, self.decider.remembers)

@@ -14,6 +14,9 @@ from snakelab.play.game import Action, Game
 from snakelab.senses.sense import Sense
 from snakelab.usercode import UsersFunction
 
+BatchScorer = Callable[[np.ndarray], np.ndarray]
+"""From [game, input] to [game, output]. Several threads may call it at once."""
+
 
 class Task(NamedTuple):
     """What a scorer is asked to do."""
@@ -42,6 +45,7 @@ class Diagram(NamedTuple):
 class Decider:
     genes: np.ndarray = np.empty(0)  # its parameters as one vector
     per_move = False  # it scores one move at a time, from that move's row of inputs
+    batched = False  # it has a `batch_scorer` in place of a compiled one
     remembers = True  # its scorer keeps a plan from one move to the next
     users: UsersFunction | None = None  # the Python function that it calls, through `chooser`, if it has no scorer
 
@@ -51,6 +55,9 @@ class Decider:
 
     def chooser(self, sense: Sense | None, moves: Moves, game: Game) -> Callable[[Game], Action]:
         """What gives its move in each position of one game."""
+        raise NotImplementedError
+
+    def batch_scorer(self, task: Task) -> BatchScorer:
         raise NotImplementedError
 
     def with_genes(self, genes: np.ndarray) -> "Decider":

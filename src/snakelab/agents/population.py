@@ -28,7 +28,7 @@ class Population:
     @property
     def layout(self) -> Layout:
         if not isinstance(self.champion.decider, Network):
-            raise InputError(f"{self.champion.name} is a table, and a network is needed.")
+            raise InputError(f"{self.champion.name} is {self.champion.decider.describe()}, and a network is needed.")
         return self.champion.decider.layout
 
     def member(self, rank: int) -> Agent:

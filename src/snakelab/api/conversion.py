@@ -1,7 +1,7 @@
 """To and from the originals' files."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from pathlib import Path
 from typing import Unpack
@@ -10,6 +10,7 @@ from snakelab.agents import Population, built_in_name, save_agent
 from snakelab.api.loading import AgentLike, asked_board, is_folder, load_population
 from snakelab.errors import InputError, require_known
 from snakelab.files import PathLike, as_path, output_path, write_bytes
+from snakelab.formats import onnx_file
 from snakelab.formats.catalogue import EXPORTS
 from snakelab.game import WorldOptions
 from snakelab.runs.folder import RunFolder
@@ -40,17 +41,17 @@ def import_agent(
 
 
 def export(source: AgentLike, out: PathLike | None = None, *, format: str | None = None, force: bool = False) -> Path:
-    """Write an agent, a population or a run as a new file in an original's format.
+    """Write an agent, a population or a run as a new file: an ONNX model, or in an original's format.
 
-    `format` is `json`, `npz`, `population` or `best`; or `recipe`, for the TOML that trains the agent again. By
-    default it follows from `out`, or from the sense.
+    `format` is `onnx`, `json`, `npz`, `population` or `best`; or `recipe`, for the TOML that trains the agent again.
+    By default it follows from `out`, or from the sense.
     """
     population = load_population(source)
     format = format or _format_for(population, None if out is None else as_path(out))
-    require_known("format", [format], [*EXPORTS, "recipe"])
+    require_known("format", [format], [*EXPORTS, *_OWN_FORMATS])
     if format == "best" and is_folder(source):
         population = RunFolder(Path(source)).read_history()
-    name, write = EXPORTS[format][1:] if format in EXPORTS else ("recipe.toml", _recipe_file)
+    name, write = EXPORTS[format][1:] if format in EXPORTS else _OWN_FORMATS[format]
     path = output_path(name if out is None else out, force)
     write_bytes(path, write(population))
     return path
@@ -62,16 +63,24 @@ def _recipe_file(population: Population) -> bytes:
     return as_toml(recipe_of(population.champion)).encode()
 
 
+_OWN_FORMATS: dict[str, tuple[str, Callable[[Population], bytes]]] = {
+    "onnx": ("model.onnx", lambda population: onnx_file.write(population.champion)),
+    "recipe": ("recipe.toml", _recipe_file),
+}
+
+
 def _format_for(population: Population, out: Path | None) -> str:
     suffix = out.suffix.lower() if out else ""
-    if suffix in (".json", ".npz"):
+    if suffix in (".json", ".npz", ".onnx"):
         return suffix[1:]
     if suffix == ".toml":
         return "recipe"
     if out and suffix == ".txt":
         return "best" if "best" in out.stem.lower() else "population"
     if suffix:
-        raise InputError(f"Can't tell a format from {out}. End it in .json, .npz, .txt or .toml, or give --format.")
+        raise InputError(
+            f"Can't tell a format from {out}. End it in .onnx, .json, .npz, .txt or .toml, or give --format."
+        )
     agent = population.champion
     for name, candidate in EXPORTS.items():
         if candidate.system.sense == agent.sense:

@@ -1,17 +1,19 @@
 """An arena whose games are played on a Ray cluster. Each game has its own stream, so results are the same."""
 
+import math
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import lru_cache
 from itertools import pairwise
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
 from snakelab.agents import Agent
 from snakelab.arena import cluster
 from snakelab.arena.arena import Arena, Progress, Workload
+from snakelab.arena.batched import GROUP, BatchArena
 from snakelab.arena.loop import MoveLog, Outcomes, new_outcomes
 from snakelab.game import World
 
@@ -23,11 +25,33 @@ _BRIEF_SECONDS = 1  # Work this short gets one task a core: more would balance t
 @lru_cache(maxsize=4)
 def _arena(players: bytes) -> Arena:
     agent, world = cluster.unpack_with_code(players)
-    return Arena(agent, world, 1)
+    return (BatchArena if agent.decider.batched else Arena)(agent, world, 1)
 
 
 def _play_share(players: bytes, workload: Workload) -> Outcomes:
     return _arena(players).play_workload(workload)
+
+
+def _play_games(players: bytes, seed: int, games: range) -> Outcomes:
+    return cast(BatchArena, _arena(players)).play_games(seed, games)
+
+
+def _gather(count: int, sent: Iterable[tuple[slice, Any]], progress: Progress | None) -> Outcomes:
+    """The outcomes of `count` jobs, from tasks that each play some."""
+    outcomes, tasks = new_outcomes(count), {}
+    try:
+        for jobs, task in sent:
+            tasks[task] = jobs
+        while tasks:
+            task = cluster.first_done(list(tasks))
+            jobs = tasks.pop(task)
+            for column, part in zip(outcomes, cluster.result(task), strict=True):
+                column[jobs] = part
+            if progress:
+                progress(int(np.count_nonzero(outcomes.endings)))
+    finally:
+        cluster.abandon(list(tasks))
+    return outcomes
 
 
 def _shares(workload: Workload, count: int) -> Iterator[tuple[slice, Workload]]:
@@ -67,20 +91,8 @@ class ClusterArena(Arena):
         return cluster.submit(_play_share, self._packed, workload._replace(genomes=workload.genomes.astype(np.float32)))
 
     def _spread(self, workload: Workload, per_core: int, progress: Progress | None) -> Outcomes:
-        outcomes, tasks = new_outcomes(len(workload.genomes) * workload.games), {}
-        try:
-            for jobs, share in _shares(workload, per_core * cluster.cores()):
-                tasks[self._send(share)] = jobs
-            while tasks:
-                task = cluster.first_done(list(tasks))
-                jobs = tasks.pop(task)
-                for column, part in zip(outcomes, cluster.result(task), strict=True):
-                    column[jobs] = part
-                if progress:
-                    progress(int(np.count_nonzero(outcomes.endings)))
-        finally:
-            cluster.abandon(list(tasks))
-        return outcomes
+        sent = ((jobs, self._send(share)) for jobs, share in _shares(workload, per_core * cluster.cores()))
+        return _gather(len(workload.genomes) * workload.games, sent, progress)
 
     def warm_up(self) -> None:
         idle = Workload(self.world, self.agent.decider.genes[None], 0, 0, 0, False)
@@ -89,8 +101,18 @@ class ClusterArena(Arena):
             cluster.result(cluster.first_done([task]))
 
 
+class ClusterBatchArena(BatchArena):
+    def evaluate(self, seed: int, games: int, progress: Progress | None = None) -> Outcomes:
+        packed = cluster.pack_with_code(self.agent, self.world)
+        size = GROUP * math.ceil(games / (GROUP * _SHARES_PER_CORE * cluster.cores()))
+        shares = (slice(start, start + size) for start in range(0, games, size))
+        sent = ((share, cluster.submit(_play_games, packed, seed, range(games)[share])) for share in shares)
+        return _gather(games, sent, progress)
+
+
 @contextmanager
 def open_arena(agent: Agent, world: World, workers: int | None, ray: str | None) -> Iterator[Arena]:
     """On threads, or on the Ray cluster at an address."""
-    with cluster.connected(ray), (Arena if ray is None else ClusterArena)(agent, world, workers) as arena:
+    local, spread = (BatchArena, ClusterBatchArena) if agent.decider.batched else (Arena, ClusterArena)
+    with cluster.connected(ray), (local if ray is None else spread)(agent, world, workers) as arena:
         yield arena

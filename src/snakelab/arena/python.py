@@ -8,16 +8,11 @@ import numpy as np
 from snakelab.agents import Agent, Model
 from snakelab.arena.arena import Progress
 from snakelab.arena.loop import Outcomes, new_outcomes
-from snakelab.arena.stepper import REST, Stepper
-from snakelab.game import ENDINGS, Purpose, World, series
+from snakelab.arena.side_by_side import Finished, side_by_side
+from snakelab.game import ENDINGS, World
 from snakelab.play.game import Game
 
-_AT_ONCE = 1024
-_CELLS_AT_ONCE = 2**24
 _MOVES_AT_ONCE = 4096
-
-Finished = tuple[int, tuple[int, int, int], bytearray]
-"""A game's number; its score, steps and ending; and its moves, if they are kept."""
 
 
 @dataclass
@@ -54,26 +49,9 @@ class PythonArena:
             yield number, (game.score, game.steps, ENDINGS[str(game.ending)]), moves
 
     def _side_by_side(self, model: Model, seed: int, games: int) -> Iterator[Finished]:
-        """In the order that they end. A place that comes free takes the next game."""
-        count, agent = max(min(games, _AT_ONCE, _CELLS_AT_ONCE // self.world.board.size), 1), self.agent
-        options = {"sense": agent.sense, "relative": agent.moves.relative, "flat": model.flat, **vars(self.world)}
-        stepper = Stepper(count, **options)
-        stepper.batch.options[:] = agent.moves.options(self.world.board)
-        batch, headings = stepper.batch, stepper.batch.games.state.column("heading")
-        numbers, active, begun = np.arange(count), np.ones(count, bool), count
-        moves = [bytearray() for _ in range(count)]
-        batch.series[:], batch.numbers[:] = series(seed, Purpose.EVALUATION), numbers
-        observations = stepper.restart()
-        while active.any():
-            stepper.choices[:] = REST
-            stepper.choices[active] = model.choose(observations[active], stepper.actions)
-            observations = stepper.step()
-            for i in np.flatnonzero(active) if self.recording else ():
-                moves[i].append(headings[i])
-            ended = active & (stepper.endings != 0)
-            for i in np.flatnonzero(ended):
-                yield int(numbers[i]), (stepper.scores[i], stepper.steps[i], stepper.endings[i]), moves[i]
-                active[i], numbers[i], batch.numbers[i], moves[i] = begun < games, begun, begun, bytearray()
-                begun += 1
-            if (ended & active).any():
-                observations = stepper.restart(ended & active)
+        def choose(observations: np.ndarray, headings: np.ndarray, safe: np.ndarray) -> np.ndarray:
+            return model.choose(observations, safe.shape[1])
+
+        return side_by_side(
+            self.agent, self.world, seed, range(games), choose, flat=model.flat, recording=self.recording
+        )

@@ -58,6 +58,7 @@ class Stepper:
         self.batch = batch = new_batch(self.world, count, sense, moves, rewards)
         self._sense = sense, moves.relative
         fitted = self.sense.fit(self.world.board)
+        self.dtype, flat = self.sense.dtype, flat and not self.sense.image
         self.bounds, self.shape = fitted.bounds, self.sense.shape(self.world.board, fitted, flat)
         self.count, self.actions, self.width = count, batch.options.shape[1], int(np.prod(self.shape))
 
@@ -72,7 +73,7 @@ class Stepper:
         self.endings, self.scores, self.steps = map(self.batch.games.state.column, ("ending", "score", "steps"))
         self.first_mask = self.masks[0].view(np.int8)
         self._arguments = self.batch, self.choices, self.rewards, self.masks
-        self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), np.float32))
+        self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), self.dtype))
 
     def __getstate__(self) -> dict[str, Any]:
         """For deepcopy and pickle. Views would be cut loose, and a user's sense has an address in this process."""
@@ -103,7 +104,7 @@ class Stepper:
 
     def step(self) -> np.ndarray:
         """Carry out `choices`, and return a new array of every game's observation."""
-        observations = np.empty((self.count, self.width), np.float32)
+        observations = np.empty((self.count, self.width), self.dtype)
         try:
             self._step(*self._arguments, observations)
         except Exception:

@@ -13,12 +13,12 @@ def command(
         Path | None, Option(metavar="FILE", help="A new file; by default named as the original does.")
     ] = None,
     format_: Annotated[
-        str | None, Option("--format", metavar="NAME", help="json, npz, population, best or recipe.")
+        str | None, Option("--format", metavar="NAME", help="onnx, json, npz, population, best or recipe.")
     ] = None,
     force: o.Force = False,
     code: o.Code = None,
 ) -> None:
-    """Write an agent or a run in an original's format, or as the recipe that trains it again."""
+    """Write an agent or a run as an ONNX model, in an original's format, or as the recipe that trains it again."""
     from snakelab.api.conversion import export
 
     say(f"Wrote {export(agent, out, format=format_, force=force)}")

@@ -19,7 +19,7 @@ from snakelab.play.game import Game
 
 def spaces_of(stepper: Stepper) -> tuple[Box, Discrete]:
     """For one game."""
-    observations = Box(*stepper.bounds, stepper.shape, np.float32)
+    observations = Box(*stepper.bounds, stepper.shape, stepper.dtype)
     setattr(observations, BOARD_ATTRIBUTE, stepper.world.board.model_dump(mode="json"))
     return observations, Discrete(stepper.actions)
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from snakelab.agents import Population, decode_agent
 from snakelab.errors import InputError, blaming
-from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text
+from snakelab.formats import compact_npz, onnx_file, rays_json, sb3_zip, scorer_text
 from snakelab.formats.archive import opened
 from snakelab.formats.sb3_zip import NO_HINTS, Hints
 from snakelab.formats.system import System
@@ -31,6 +31,8 @@ def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
     if is_packed(data):
         return Population.of(decode_agent(data, name))
     with blaming(name):
+        if onnx_file.looks_like(data):
+            return Population.of(onnx_file.read(data, name, hints))
         if data.startswith(b"PK"):
             with opened(data) as archive:
                 if sb3_zip.WEIGHTS in archive.namelist():
@@ -44,6 +46,6 @@ def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
     if not text.strip():
         raise InputError(f"{name} is empty.")
     raise InputError(
-        f"{name} is not an agent. snakelab reads its own .safetensors files, Stable-Baselines3 zips, .npz "
+        f"{name} is not an agent. snakelab reads its own .safetensors files, ONNX, Stable-Baselines3 zips, .npz "
         "populations, and, as UTF-8 text, JSON networks and lines of 18 numbers with commas between."
     )

@@ -76,7 +76,10 @@ def read_spaces(data: Mapping[str, Any]) -> Spaces:
     shape = tuple(int(side) for side in _numbers(seen.get("_shape", seen.get("shape"))))
     bounds = float(np.float32(min(_numbers(seen.get("low", 0))))), float(np.float32(max(_numbers(seen.get("high", 1)))))
     if len(shape) == 3 and seen["dtype"] == "uint8" and bounds == (0, 255):
-        raise InputError("Its observations are images, which the library rescales before its network sees them.")
+        raise InputError(
+            "Its observations are images, which the library rescales before its network sees them. "
+            "Export its policy to ONNX, as docs/models.md shows."
+        )
     if _was_normalised(data, seen["dtype"]):
         raise InputError("It was trained under VecNormalize, whose means and variances are not in the zip.")
     board = Board.parse(seen[BOARD_ATTRIBUTE]) if BOARD_ATTRIBUTE in seen else None

@@ -339,7 +339,7 @@ class Game:
         """The inputs of a sense, as an environment with the same options gives them."""
         found = sense if isinstance(sense, Sense) else find_sense(sense, relative)
         observe, sensor, memory, shapes = self.tool(found, lambda game: game._observer(found))
-        out = np.empty(shapes[bool(flat)], np.float32)
+        out = np.empty(shapes[bool(flat) and not found.image], found.dtype)
         with found.blame:
             observe(self.games, sensor, memory, out.ravel())
         return out
@@ -351,7 +351,7 @@ class Game:
             [sense.shape(self.board, fitted, flat) for flat in (False, True)],
         )
         return (
-            entry_point(_observe, self.games, fitted.sensor, memory, np.empty(0, np.float32)),
+            entry_point(_observe, self.games, fitted.sensor, memory, np.empty(0, sense.dtype)),
             fitted.sensor,
             memory,
             shapes,

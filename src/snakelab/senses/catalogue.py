@@ -30,5 +30,5 @@ def find_sense(name: str, relative: bool = False) -> Sense:
     require_one_definition("sense", family)
     variant = known[family].variant
     if radius and not (variant and radius.isdecimal() and len(radius) < 9):
-        raise InputError(f"{name[:80]!r} is not a sense. Only a window takes a radius, like window:5.")
+        raise InputError(f"{name[:80]!r} is not a sense. Only window, cells and pixels take a radius, like window:5.")
     return variant(int(radius) if radius else None, relative) if variant else known[family]

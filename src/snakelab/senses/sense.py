@@ -45,6 +45,8 @@ class Sense:
     variant: Callable[[int | None, bool], "Sense"] | None = None  # for a radius, and for relative moves
     codes: tuple[int, ...] = ()  # if its inputs are 0 or 1: what each adds to the number of the state
     users: UsersFunction | None = None  # if it isn't built in
+    dtype: Any = np.float32  # of the observations that Python is given
+    image: bool = False  # Python is given it in its own shape, never flat
 
     @cached_property
     def blame(self) -> AbstractContextManager[None]:

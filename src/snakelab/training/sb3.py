@@ -14,6 +14,7 @@ from snakelab.errors import InputError, require_known
 from snakelab.formats.sb3_zip import actor_names, actor_of, with_agent
 from snakelab.game import ENDINGS, derive
 from snakelab.runs.checkpoint import Checkpoint
+from snakelab.senses.catalogue import find_sense
 from snakelab.settings import Settings
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.networks import NetworkRecipe
@@ -43,6 +44,8 @@ class Sb3Recipe(NetworkRecipe):
             raise InputError("Stable-Baselines3's networks have biases, and relu or tanh.")
         if self.moves.order or self.moves.exclude != "nothing":
             raise InputError("Stable-Baselines3's PPO and DQN take every action in its own order. For masks, use ppo.")
+        if find_sense(self.sense).image:
+            raise InputError(f"This recipe trains no CnnPolicy, which the image '{self.sense}' is for. Try 'cells'.")
         return self.blank_network(per_move=False)
 
     def champion_files(self, champion: Agent, attachment: bytes) -> dict[str, bytes]:
