@@ -67,7 +67,6 @@ def test_a_shipped_agent_makes_the_same_moves_on_10_000_positions(name):
         bits |= (moves["exclude"] == "reversal") << (heading + board.dimensions) % board.actions
         allowed = {a: row[a if told["per_move"] else i] for i, a in enumerate(options[heading]) if not bits >> a & 1}
         same += move == max(allowed, key=allowed.get, default=heading)
-    print(f"{name}: {same} of 10,000")
     assert same >= 9990
     loaded = snakelab.load("model.onnx")
     assert (loaded.sense, loaded.moves, loaded.world, loaded.assist) == (
@@ -247,8 +246,10 @@ REFUSED = {
         model(f"t = ReduceSum(x) i = Cast<to = 7>(t) p = Reshape(i, one) big = ConstantOfShape(p) {THEN}", one=[1]),
         "no bound on its memory",
     ),
+    "empty": (model(f"big = ConstantOfShape(n) {THEN}", n=[10**12, 0]), "numbers in memory"),
+    "overflow": (model(f"q = Div(least, by) big = Cast<to = 1>(q) {THEN}", least=[-(2**63)], by=[-1]), "divides whole"),
     "work": (model(f"a = ConstantOfShape(n) big = MatMul(a, a) {THEN}", n=[4000, 4000]), "multiplications"),
-    "many parts": (b"\x08\x08" + b"\x42\x00" * 600_000, "more parts"),
+    "many parts": (b"\x08\x08" + b"\x42\x00" * 200_000, "more parts"),
     "metadata": (labelled("{"), "Its metadata is cut off"),
     "newer": (labelled('{"format": 99}'), "Upgrade snakelab"),
 }
@@ -315,10 +316,15 @@ def test_the_lab_plays_an_uploaded_model(lab):
     added = lab.http.post("/api/agents", params={"name": "model.onnx"}, content=data).raise_for_status().json()
     assert added in lab.get("agents", board="5x5")
     assert added not in lab.get("agents", board="3x3x3")
+    agent = snakelab.load("ppo-5x5")
+    game = Game(world=agent.world, seed=4)
     with lab.table() as table:
-        table.ask("new", "scene", players=[added["id"]], seed=4)
+        table.ask("open", "scene", players=[added["id"]], seed=4)
+        table.ask("look", "brain", on=True)
+        scores = np.array(table.wait_for("insight")["scores"], float)
+        np.testing.assert_allclose(scores, agent.scores(game), atol=1e-3)
         table.play_out()
-    *_, game = snakelab.load("ppo-5x5").play(Game(world=snakelab.load("ppo-5x5").world, seed=4))
+    agent.advance(game, 10_000)
     assert table.frames[0]["score"] == game.score
     for made, message in [(pointing_outside("weights"), "other files"), (model("y = MatMul(x, w)"), "snakelab import")]:
         refusal = lab.http.post("/api/agents", content=made.SerializeToString())

@@ -5,6 +5,7 @@ by the graph, as PyTorch's `view` and `expand` are, so those few small values ar
 """
 
 import math
+from collections.abc import Iterable
 from typing import NamedTuple
 
 import numpy as np
@@ -56,9 +57,11 @@ class _Walk:
                 "so there is no bound on its memory."
             )
         self.tensors |= results
-        self._count(node, [self.tensors[name].shape for name in names], [each.shape for each in results.values()])
+        self._count(node, self._extents(names), self._extents(results))
         if self._is_training(node):
             raise InputError(f"Its {node.op_type} is in training mode. Call model.eval() before you export it.")
+        if node.op_type in ("Div", "Mod") and not self._divides_safely(names[1]):
+            raise InputError("It divides whole numbers by what may be 0 or -1, which can crash. Divide floats instead.")
         if node.op_type in ("Shape", "Size"):
             shape, ends = self.tensors[names[0]].shape, {each.name: each.i for each in node.attribute}
             value = math.prod(shape) if node.op_type == "Size" else shape[ends.get("start") : ends.get("end")]
@@ -66,6 +69,10 @@ class _Walk:
         elif all(name in self._values or name in self._waiting for name in names):
             small = all(math.prod(each.shape) <= _SMALL for each in results.values())
             self._waiting |= dict.fromkeys(results if small else (), node)
+
+    def _extents(self, names: Iterable[str]) -> list[Shape]:
+        """An empty axis counts as one, since an operator may still go through the others."""
+        return [tuple(max(side, 1) for side in self.tensors[name].shape) for name in names]
 
     def _count(self, node: onnx.NodeProto, inputs: list[Shape], outputs: list[Shape]) -> None:
         self._numbers += sum(map(math.prod, outputs))
@@ -78,8 +85,18 @@ class _Walk:
     def _is_training(self, node: onnx.NodeProto) -> bool:
         if node.op_type != "Dropout" or not any(node.input[2:]):
             return any(each.name == "training_mode" and each.i for each in node.attribute)
-        self._work_out()
-        return node.input[2] not in self._values or bool(numpy_helper.to_array(self._values[node.input[2]]).any())
+        return (mode := self._value(node.input[2])) is None or bool(mode.any())
+
+    def _divides_safely(self, divisor: str) -> bool:
+        if helper.tensor_dtype_to_np_dtype(self.tensors[divisor].kind).kind not in "iu":
+            return True
+        return (value := self._value(divisor)) is not None and not np.isin(value, (0, -1)).any()
+
+    def _value(self, name: str) -> np.ndarray | None:
+        """None if it is large, or depends on what the graph is shown."""
+        if name in self._waiting:
+            self._work_out()
+        return numpy_helper.to_array(self._values[name]) if name in self._values else None
 
     def _model_of(self, nodes: list[onnx.NodeProto], outputs: list[str], *, fed: bool) -> onnx.ModelProto:
         """Some nodes alone, with the values that are known. If `fed`, whatever else they need is an input."""

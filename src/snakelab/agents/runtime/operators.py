@@ -29,7 +29,10 @@ _REASONS = {
     "Bernoulli Multinomial RandomNormal RandomNormalLike RandomUniform RandomUniformLike": (
         "It draws random numbers, so its games wouldn't repeat. Export the scores, not a sampled action"
     ),
-    "NonZero Unique Compress": "The size of its result depends on what it sees, so there is no bound on its memory",
+    "NonZero Unique Compress": (
+        "The size of its result depends on what it sees, so there is no bound on its memory. "
+        "In place of indexing with a mask, use `where`"
+    ),
 }
 
 

@@ -12,7 +12,7 @@ from snakelab.errors import InputError
 
 MAX_BYTES = 64 * 2**20
 MAX_NODES = 5000
-_MAX_FIELDS, _MAX_DEPTH = 500_000, 40
+_MAX_FIELDS, _MAX_DEPTH = 200_000, 40
 _VARINT, _DELIMITED, _FIXED_BYTES = 0, 2, {1: 8, 5: 4}  # Protocol Buffers' wire types
 _EXTERNAL = "onnx.TensorProto.external_data"
 _DAMAGED = "It is cut off or damaged"
