@@ -162,7 +162,10 @@ PARTS = {
     "training": training,
     "commands": commands,
     "ten-times": ten_times,
-    **{name: lambda name=name: importlib.import_module(name).main() for name in ("peers", "browser", "spread")},
+    **{
+        name: lambda name=name: importlib.import_module(name).main()
+        for name in ("peers", "browser", "spread", "models")
+    },
 }
 
 if __name__ == "__main__":

@@ -64,6 +64,8 @@ def test_examples_run(page, cli):
         elif language == "python":
             for library in re.findall(r"^import (stable_baselines3|torch|jax)", text, re.MULTILINE):
                 pytest.importorskip(library, reason=f"an example needs {library}")
+            for library in ("onnxruntime", "onnxscript") if "torch.onnx" in text else ():
+                pytest.importorskip(library, reason=f"an example needs {library}")
             Path("example.py").write_text(text, "utf-8")
             runpy.run_path("example.py")
         else:
