@@ -40,16 +40,18 @@ def straight_on(observations):
         ("greedy", {"board": "3x3x3", "sense": "planes", "flat": False}),
         ("greedy", {"board": "5x5", "sense": "window:2", "relative": True, "set": {"rules.reversal": "ignored"}}),
         ("move-scorer", {"board": "6x6", "sense": "neighbours", "rules": "move-scorer", "flat": False}),
+        ("greedy", {"board": "5x5", "sense": "cells"}),
         (towards_the_food, {"board": "6x6", "sense": "window"}),
         (straight_on, {"sense": "window", "relative": True}),
     ],
-    ids=["rewards", "3-D", "relative", "its own sense", "bot", "model"],
+    ids=["rewards", "3-D", "relative", "its own sense", "bytes", "bot", "model"],
 )
 def test_it_matches_an_environment(agent, options):
     player = snakelab.load(agent, **options) if agent is straight_on else snakelab.load(agent)
     data = snakelab.dataset(agent, games=8, seed=3, **options)
     for ours, theirs in zip(data, in_an_environment(player, 8, 3, **options), strict=True):
         np.testing.assert_array_equal(ours, theirs)
+    assert data.observations.dtype == (np.uint8 if options["sense"] == "cells" else np.float32)
     assert data.truncated.any() or "max_steps" not in options
 
 
@@ -61,6 +63,13 @@ def test_neither_the_workers_nor_the_size_of_a_chunk_change_it(monkeypatch):
     assert np.bincount(usual.games).max() > 100
     for other in (shared, cramped):
         assert all(map(np.array_equal, usual, other))
+
+
+def test_an_onnx_model_gives_the_dataset_of_its_network():
+    pytest.importorskip("onnxruntime")
+    snakelab.export("move-scorer", out="model.onnx")
+    ours, theirs = (snakelab.dataset(agent, games=300, max_steps=20) for agent in ("move-scorer", "model.onnx"))
+    assert all(map(np.array_equal, ours, theirs))
 
 
 def test_its_games_are_not_those_of_an_evaluation():

@@ -10,6 +10,7 @@ from snakelab.api.evaluation import MAX_GAMES, shared_world
 from snakelab.api.loading import AgentLike, asked_board, load_as_it_is
 from snakelab.arena.arena import MAX_WORKERS, available_cores
 from snakelab.arena.batch import new_batch
+from snakelab.arena.batched import BatchArena
 from snakelab.arena.python import PythonArena
 from snakelab.arena.rewards import Rewards
 from snakelab.arena.transcripts import Dataset, Script, Writer, transcribe
@@ -48,18 +49,23 @@ def dataset(
     for batch in batches:
         batch.series[0] = series(seed, Purpose.TRAINING)
     found, own = find_sense(sense, moves.relative), player.find_sense()
-    if player.decider.users:
-        made, starts = _moves_in_python(player, world, seed, games)
+    if player.decider.users or player.decider.batched:
+        made, starts = _moves_in_python(player, world, seed, games, workers)
         writers = [Writer(batch, Script(made, starts, batch.numbers), False) for batch in batches]
     else:
         same_sense = (sense, moves.relative) == (player.sense, player.moves.relative)
         writers = [Writer(batch, player.compile(world.board)[0], same_sense) for batch in batches]
+    shape = found.shape(world.board, found.fit(world.board), flat and not found.image)
     with (own if own and own.users else found).blame:
-        return transcribe(writers, games, found.shape(world.board, found.fit(world.board), flat), np.dtype(np.float32))
+        return transcribe(writers, games, shape, np.dtype(found.dtype))
 
 
-def _moves_in_python(agent: Agent, world: World, seed: int, games: int) -> tuple[np.ndarray, np.ndarray]:
+def _moves_in_python(agent: Agent, world: World, seed: int, games: int, workers: int) -> tuple[np.ndarray, np.ndarray]:
     """The moves of all the games, and where each game's begin."""
-    arena = PythonArena(agent, world, recording=True, purpose=Purpose.TRAINING)
-    steps = arena.evaluate(seed, games).steps
-    return np.concatenate(list(arena.moves_of(seed, steps))), np.cumsum(steps) - steps
+    if agent.decider.batched:
+        with BatchArena(agent, world, workers) as batched:
+            moves = list(batched.recorded(series(seed, Purpose.TRAINING), games))
+    else:
+        arena = PythonArena(agent, world, recording=True, purpose=Purpose.TRAINING)
+        moves = list(arena.moves_of(seed, arena.evaluate(seed, games).steps))
+    return np.concatenate(moves), np.cumsum([0, *map(len, moves)])
