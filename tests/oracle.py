@@ -33,7 +33,7 @@ class Oracle:
         if reverses and self.rules in ("rays", "move-scorer"):
             direction = self.heading
         target = self.beyond(self.body[0], direction)
-        solid = self.body if self.rules in ("strict", "rays", "move-scorer") else self.body[:-1]
+        solid = self.body if self.rules in ("strict", "rays", "move-scorer", "tutorial") else self.body[:-1]
         if target not in self.open:
             return direction, target, "wall"
         if target in solid or (reverses and self.rules == "q-table" and len(self.body) >= 2):
@@ -58,12 +58,14 @@ class Oracle:
             "compact": False,
             "q-table": self.hunger >= 500,
             "move-scorer": self.hunger >= 200,
+            "tutorial": False,
         }[self.rules]
+        allowed = {"compact": 200 + 13 * self.score, "tutorial": 401 + 100 * self.score}.get(self.rules, math.inf)
         if len(self.body) == len(self.open):
             self.ending = "won"
         elif starved:
             self.ending = "starved"
-        elif self.steps == self.max_steps or (self.rules == "compact" and self.steps >= 200 + 13 * self.score):
+        elif self.steps == self.max_steps or self.steps >= allowed:
             self.ending = "step_limit"
 
     def offset(self, cell, to=None):
@@ -134,6 +136,13 @@ class Oracle:
         signs = tuple((d > 0) - (d < 0) for d in self.offset(self.body[0]))
         beside = [self.beyond(self.body[0], way) for way in (LEFT, UP, RIGHT, DOWN)]
         return [signs == way for way in RAYS.values()] + [c not in self.open or c in self.body for c in beside]
+
+    def sense_tutorial(self):
+        (row, column), (down, across) = self.heading, self.offset(self.body[0])
+        actions = {self.direction(action): action for action in range(4)}
+        fatal = [bool(self.outcome(actions[way])[2]) for way in (self.heading, (column, -row), (-column, row))]
+        heading = [self.heading == way for way in (LEFT, RIGHT, UP, DOWN)]
+        return [*fatal, *heading, across < 0, across > 0, down < 0, down > 0]
 
     def sense_window(self, radius, relative):
         n, head = len(self.shape), self.body[0]

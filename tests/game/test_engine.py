@@ -37,7 +37,7 @@ def test_agrees_with_the_oracle_on_every_ending(rules):
             game = Game(board, rules=rules, seed=seed)
             check_against_oracle(game, style)
             endings.add(game.ending)
-    assert endings == {"won", "wall", "body", "step_limit" if rules == "compact" else "starved"}
+    assert endings == {"won", "wall", "body", "step_limit" if rules in ("compact", "tutorial") else "starved"}
 
 
 @pytest.mark.parametrize(("rules", "ending"), [("standard", None), ("strict", "body")])
@@ -123,6 +123,11 @@ def test_starts(board, rules, rows, columns, headings):
     assert {game.heading for game in starts} == headings
     for game in starts:
         assert game.body[1:] == [(game.head[0] + 1, game.head[1])] * (rules == "compact")
+
+
+def test_the_tutorials_start():
+    game = Game("24x32", rules="tutorial")
+    assert (game.body, game.heading) == ([(12, 16), (12, 15), (12, 14)], RIGHT)
 
 
 def test_a_start_on_an_obstacle_moves_to_the_nearest_legal_place():

@@ -9,7 +9,7 @@ from worlds import games, side_by_side
 from snakelab import Game, load
 from snakelab.game.board import DOWN, LEFT, RIGHT, UP
 
-SENSES = ["rays", "ray-distances", "neighbours", "danger"]
+SENSES = ["rays", "ray-distances", "neighbours", "danger", "tutorial"]
 
 
 def check(game, sense, every=1):

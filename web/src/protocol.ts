@@ -302,7 +302,9 @@ export interface QView {
   epsilon: number;
   game: Frame;
   state: number | null;
-  table: TableInfo;
+  states: number;
+  states_visited: number;
+  table: TableInfo | null;
 }
 export interface TestResult {
   games: number;

@@ -3,9 +3,10 @@
 from snakelab.agents.agent import Agent
 from snakelab.agents.catalogue import BUILT_IN_PREFIX, agent_name, built_in_agent, built_in_name, built_in_names
 from snakelab.agents.file import decode_agent, encode_agent, save_agent
+from snakelab.agents.fingerprint import fixed_positions
 from snakelab.agents.function import Model, function_agent, takes_game
 from snakelab.agents.moves import Moves, checked_choices
 from snakelab.agents.network import MAX_GENES, ActivationName, GeneOrder, Layer, Layout, Network
 from snakelab.agents.player import Blind, Parameters, Player
 from snakelab.agents.population import Population
-from snakelab.agents.table import Table, state_number
+from snakelab.agents.table import Table, state_codes, state_number

@@ -33,7 +33,7 @@ class Fingerprint(Settings):
         return same_kind and np.allclose(self.sums, other.sums, rtol=0, atol=_TOLERANCE)
 
 
-def _positions(board: Board) -> Iterator[Game]:
+def fixed_positions(board: Board) -> Iterator[Game]:
     """From games of a snake that avoids fatal moves and, two times in three, heads for the food."""
     world, games = World(board), itertools.count()
     game, draws = Game(world=world, seed=_SEED, number=next(games)), itertools.count()
@@ -51,7 +51,7 @@ def _positions(board: Board) -> Iterator[Game]:
 
 def _measure(sense: Sense, board: Board) -> Fingerprint:
     """Each input is squashed, so that a large one can't hide a small one, and weighted, so that their order counts."""
-    rows = (np.arcsinh(game.observe(sense).astype(float)) for game in _positions(board))
+    rows = (np.arcsinh(game.observe(sense).astype(float)) for game in fixed_positions(board))
     sums = [(len(row), round(float(row @ np.sin(np.arange(1, len(row) + 1) ** 2)), 6)) for row in rows]
     return Fingerprint(board=board, inputs=sums[0][0], sums=[total for _, total in sums])
 

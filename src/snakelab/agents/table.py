@@ -10,17 +10,43 @@ from snakelab.agents.decider import Decider, Diagram, Task
 from snakelab.agents.network import require_finite
 from snakelab.agents.player import Parameters
 from snakelab.errors import InputError
-from snakelab.game import Position
+from snakelab.game import Board, Position
 from snakelab.jit import compiled, inlined, read_only, scratch
+from snakelab.senses.catalogue import built_in_senses
 from snakelab.senses.sense import Sense
+
+MAX_INPUTS = 16  # of a user's sense: each one doubles the rows
+
+
+def state_codes(sense: Sense | None, board: Board) -> np.ndarray:
+    """What each input that is 1 adds to the number of the state. A user's inputs are its binary digits."""
+    if not (sense and (sense.codes or sense.users)):
+        names = ", ".join(f"'{name}'" for name, each in built_in_senses().items() if each.codes)
+        raise InputError(
+            f"A table needs a sense with states that can be counted: {names}, or your own with inputs of 0 or 1. "
+            "The recipe dqn takes any sense."
+        )
+    (inputs,) = sense.shape(board, sense.fit(board))
+    if inputs > MAX_INPUTS:
+        raise InputError(
+            f"A table takes up to {MAX_INPUTS} inputs, and the sense '{sense.name}' gives {inputs:,}. "
+            "The recipe dqn takes any number."
+        )
+    return np.array(sense.codes) if sense.codes else 2 ** np.arange(inputs)[::-1]
+
+
+def _rows_for(codes: np.ndarray) -> int:
+    return 1 << int(codes.max()).bit_length()
 
 
 @inlined
 def state_number(codes: np.ndarray, inputs: np.ndarray) -> int:
-    state = 0
+    state, binary = 0, True
     for index in range(len(codes)):
-        if inputs[index]:
-            state += codes[index]
+        state += codes[index] * (inputs[index] == 1)
+        binary &= (inputs[index] == 0) | (inputs[index] == 1)
+    if not binary:
+        raise ValueError("a table needs every input to be 0 or 1")
     return state
 
 
@@ -47,10 +73,8 @@ class Table(Decider):
         object.__setattr__(self, "rows", read_only(self.rows))  # All who load a built-in agent share it.
 
     @classmethod
-    def empty(cls, sense: Sense | None, outputs: int) -> "Table":
-        if not (sense and sense.states):
-            raise InputError("A table needs a sense with states that can be counted, which only 'danger' has.")
-        return cls(np.zeros((sense.states, outputs)))
+    def empty(cls, codes: np.ndarray, outputs: int) -> "Table":
+        return cls(np.zeros((_rows_for(codes), outputs)))
 
     @property
     def genes(self) -> np.ndarray:  # type: ignore[override]
@@ -69,11 +93,11 @@ class Table(Decider):
         return Diagram(table=self.rows)
 
     def build(self, task: Task) -> tuple[Lookup, Parameters]:
-        if (needed := Table.empty(task.sense, task.outputs).rows.shape) != self.rows.shape:
+        codes = state_codes(task.sense, task.board)
+        if (needed := (_rows_for(codes), task.outputs)) != self.rows.shape:
             raise InputError(f"Its table has the shape {self.rows.shape}, and {needed} is needed.")
-        assert task.sense
         rows = scratch(self.rows.shape, np.float32)
-        return Lookup(np.array(task.sense.codes), rows), Parameters(rows.ravel(), np.arange(rows.size, dtype=np.uint32))
+        return Lookup(codes, rows), Parameters(rows.ravel(), np.arange(rows.size, dtype=np.uint32))
 
 
 def restore(settings: Any, tensors: Mapping[str, np.ndarray]) -> Table:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from snakelab.agents import Population, decode_agent
 from snakelab.errors import InputError, blaming
-from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text
+from snakelab.formats import compact_npz, rays_json, sb3_zip, scorer_text, tutorial_pth
 from snakelab.formats.archive import opened
 from snakelab.formats.sb3_zip import NO_HINTS, Hints
 from snakelab.formats.system import System
@@ -35,7 +35,10 @@ def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
             with opened(data) as archive:
                 if sb3_zip.WEIGHTS in archive.namelist():
                     return Population.of(sb3_zip.read(archive, name, hints))
+                if tutorial_pth.looks_like(archive):
+                    return tutorial_pth.read(data, name, hints)
                 return compact_npz.read(archive, name)
+        tutorial_pth.refuse_older_format(data)
         text = data.decode("utf-8-sig", errors="replace")
         if text.lstrip().startswith("{"):
             return rays_json.read(text, name)
@@ -45,5 +48,5 @@ def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
         raise InputError(f"{name} is empty.")
     raise InputError(
         f"{name} is not an agent. snakelab reads its own .safetensors files, Stable-Baselines3 zips, .npz "
-        "populations, and, as UTF-8 text, JSON networks and lines of 18 numbers with commas between."
+        "populations, the tutorial's model.pth, and, as UTF-8 text, JSON networks and lines of 18 numbers with commas between."
     )

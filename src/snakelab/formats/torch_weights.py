@@ -15,9 +15,10 @@ from snakelab.errors import InputError
 from snakelab.formats.archive import opened, read_member
 
 _MAX_DESCRIPTION = 2**18
-_STORAGES = {"torch FloatStorage": "<f4", "torch DoubleStorage": "<f8"}
+_STORAGES = {"torch FloatStorage": "<f4", "torch DoubleStorage": "<f8", "torch HalfStorage": "<f2"}
 _TENSOR, _DICT = "torch._utils _rebuild_tensor_v2", "collections OrderedDict"
 _CONSTANTS = {"NONE": None, "NEWTRUE": True, "NEWFALSE": False, "EMPTY_TUPLE": ()}
+_ONLY_A_STATE_DICT = "Only a state dict is read, as torch.save(model.state_dict(), FILE) writes it."
 
 
 class _Tensor(NamedTuple):
@@ -66,7 +67,8 @@ def _follow(description: bytes) -> Any:
                 stack.pop()
             case _:
                 raise InputError(
-                    f"Its weights hold more than float tensors ({name} {str(argument)[:60]}), and were not read."
+                    f"Its weights hold more than float tensors ({name} {str(argument)[:60]}), and were not read. "
+                    + _ONLY_A_STATE_DICT
                 )
     return stack.pop()
 
@@ -88,6 +90,8 @@ def read_state_dict(data: bytes, most: int) -> dict[str, np.ndarray]:
         description = next((name for name in archive.namelist() if name.endswith("data.pkl")), "data.pkl")
         tensors = {}
         for name, tensor in _follow(read_member(archive, description, _MAX_DESCRIPTION)).items():
+            if not isinstance(tensor, _Tensor):
+                raise InputError(f"Its '{name[:60]}' is not a tensor. {_ONLY_A_STATE_DICT}")
             tensors[name] = _array(archive, description.removesuffix("data.pkl"), tensor).copy()
             most -= archive.getinfo(f"{description.removesuffix('data.pkl')}data/{tensor.storage[2]}").file_size // 4
             if most < 0:

@@ -52,6 +52,18 @@ RULE_SETS = {
         "Starts in the centre. Reversals are ignored and the tail is fatal. Starves after 200 steps.",
         {"start": "centre", "reversal": "ignored", "tail_fatal": True, "starve_steps": 200, "starve_per_cell": 0},
     ),
+    "tutorial": RuleSet(
+        "Starts in the centre at length 3, heading east. The tail is fatal. Ends at 401 + 100 × score steps.",
+        {
+            "start_length": 3,
+            "start": "centre",
+            "start_heading": "east",
+            "tail_fatal": True,
+            "starve_per_cell": 0,
+            "allowance": 401,
+            "allowance_per_food": 100,
+        },
+    ),
 }
 
 
@@ -62,8 +74,8 @@ class Rules(Settings):
     version: Literal[1] = 1
     start_length: int = Field(1, ge=1, le=1000, description="The snake's length at the start.")
     start: Literal["uniform", "centre"] = Field("uniform", description="Where the head starts.")
-    start_heading: Literal["north", "random"] = Field(
-        "north", description="The heading before the first move. North is −1 along axis 0."
+    start_heading: Literal["north", "east", "random"] = Field(
+        "north", description="The heading before the first move. North is −1 along axis 0, east +1 along the last."
     )
     margin_before: int = Field(0, ge=0, le=10**6, description="Cells at the low end of each axis where no head starts.")
     margin_after: int = Field(0, ge=0, le=10**6, description="The same at the high end.")

@@ -117,7 +117,8 @@ def each_board(boards: Sequence[BoardLike], maps: Sequence[PathLike], options: W
 @lru_cache(maxsize=8)
 def _starts(world: World) -> Starts:
     board, rules = world.board, world.rules
-    headings = range(board.actions) if rules.start_heading == "random" else [board.dimensions]
+    named = {"north": [board.dimensions], "east": [board.dimensions - 1]}
+    headings = named.get(rules.start_heading, range(board.actions))
     if rules.start_length == 1:  # The places are the same for every heading.
         tails = _tails(world, 0)
         return Starts(np.array([(heading, 0, len(tails)) for heading in headings]), tails)

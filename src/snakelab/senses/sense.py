@@ -51,11 +51,6 @@ class Sense:
         """Around a call of its sensor."""
         return self.users or nullcontext()
 
-    @property
-    def states(self) -> int:
-        """How many states the codes number, or 0."""
-        return 1 << max(self.codes).bit_length() if self.codes else 0
-
     def shape(self, board: Board, fitted: Fitted, flat: bool = True) -> tuple[int, ...]:
         """Of a whole observation."""
         shape = (board.actions,) * self.per_move + (fitted.shape or (len(fitted.names),))

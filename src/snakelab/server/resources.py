@@ -120,7 +120,9 @@ class QView(Message):
     epsilon: float
     game: Frame
     state: int | None
-    table: TableInfo
+    states: int
+    states_visited: int
+    table: TableInfo | None
 
 
 class TestResult(Message):

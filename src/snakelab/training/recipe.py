@@ -14,6 +14,7 @@ from snakelab.game import Board, Rules, World, WorldOptions
 from snakelab.settings import changed, checked_changes
 from snakelab.training.budget import LIMITS
 from snakelab.training.cma import CmaRecipe
+from snakelab.training.dqn.trainer import DqnRecipe
 from snakelab.training.evolution.trainer import EvolutionRecipe
 from snakelab.training.genetic.trainer import GeneticRecipe
 from snakelab.training.ppo.trainer import PpoRecipe
@@ -27,6 +28,7 @@ RECIPE_KINDS: dict[str, type[Recipe]] = {
     "genetic": GeneticRecipe,
     "cma": CmaRecipe,
     "q-learning": QRecipe,
+    "dqn": DqnRecipe,
     "ppo": PpoRecipe,
     "sb3": Sb3Recipe,
 }

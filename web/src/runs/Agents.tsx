@@ -80,7 +80,7 @@ function Loader({ onLoaded }: { onLoaded: () => void }) {
     <div className="drop" data-over={over} style={{ borderRadius: 14 }}>
       <Card
         title="Load an agent"
-        hint="Drop a file anywhere on this page: .safetensors, .json, .npz, .zip or .txt. Or paste a line."
+        hint="Drop a file anywhere on this page: .safetensors, .json, .npz, .pth, .zip or .txt. Or paste a line."
       >
         <Stack gap="xs">
           <Textarea

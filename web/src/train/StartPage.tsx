@@ -14,6 +14,10 @@ const INTRODUCTIONS: Record<string, [string, string]> = {
     "Learn from rewards",
     "One snake keeps a table of situations, and nudges it after every move. Slow enough to follow.",
   ],
+  dqn: [
+    "Learn from rewards, with a network",
+    "Deep Q-learning, as in the well-known PyTorch tutorial: a network learns from replayed moves.",
+  ],
   "move-scorer": [
     "Evolve tiny brains",
     "Twenty snakes play. The better half have children, with small random changes.",

@@ -61,7 +61,7 @@ class Insights:
             inputs=[names[index] for index in self._shown[0].tolist()],
             input_count=len(names),
             layers=layers,
-            table=None if table is None else table_info(table, np.count_nonzero(table, axis=1) > 0, agent.moves),
+            table=None if table is None else table_info(agent.sense, table, np.any(table, axis=1), agent.moves),
         )
 
     def into(self, game: Game) -> Insight:

@@ -4,7 +4,7 @@ import numpy as np
 
 from snakelab.agents import Moves
 from snakelab.game import MOVE_NAMES
-from snakelab.senses.danger import DIRECTIONS, SIDES
+from snakelab.senses.danger import DIRECTIONS, SENSE, SIDES
 from snakelab.senses.lines import COMPASS
 from snakelab.server.messages import TableCell, TableInfo
 
@@ -21,7 +21,10 @@ def sensible_moves(state: int) -> set[str]:
 _SENSIBLE = [sensible_moves(state) for state in range(16 * len(COMPASS))]
 
 
-def table_info(table: np.ndarray, visited: np.ndarray, moves: Moves) -> TableInfo:
+def table_info(sense: str | None, table: np.ndarray, visited: np.ndarray, moves: Moves) -> TableInfo | None:
+    """None for a table of any other sense, whose states mean something else."""
+    if sense != SENSE.name:
+        return None
     names = list(moves.order or MOVE_NAMES)
 
     def cell(scores: list[float], best: int, seen: bool, sensible: set[str]) -> TableCell:

@@ -73,5 +73,7 @@ def _learning(recipe: QRecipe, snapshot: Checkpoint) -> QView:
         epsilon=facts["epsilon"],
         game=frame,
         state=facts["state"],
-        table=table_info(tensors["table"], tensors["visits"] > 0, recipe.moves),
+        states=len(tensors["visits"]),
+        states_visited=int(np.count_nonzero(tensors["visits"])),
+        table=table_info(recipe.sense, tensors["table"], tensors["visits"] > 0, recipe.moves),
     )

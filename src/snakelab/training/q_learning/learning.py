@@ -13,7 +13,7 @@ from snakelab.jit import inlined, kernel
 class Learner(NamedTuple):
     table: np.ndarray  # [state, choice]
     visits: np.ndarray  # [state] the moves made from it
-    codes: np.ndarray  # see Sense
+    codes: np.ndarray  # see state_codes
     inputs: np.ndarray
     learning_rate: float
     discount: float

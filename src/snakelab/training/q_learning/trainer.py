@@ -5,16 +5,17 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents import Agent, Moves, Population, Table
+from snakelab.agents import Agent, Moves, Population, Table, fixed_positions, state_codes
 from snakelab.arena.arena import Arena
 from snakelab.arena.batch import new_batch, tensors_of
 from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError
-from snakelab.game import Purpose, series
+from snakelab.game import Board, Purpose, series
 from snakelab.jit import entry_point
 from snakelab.play.game import Game
 from snakelab.runs.checkpoint import Checkpoint
 from snakelab.senses.catalogue import find_sense
+from snakelab.senses.sense import Sense
 from snakelab.settings import Settings
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.training.q_learning.learning import Learner, learn
@@ -46,13 +47,26 @@ class QRecipe(Recipe):
     trainer: QSettings = Field(default_factory=QSettings)
 
     def blank_agent(self) -> Agent:
-        if self.moves.relative or self.moves.exclude != "nothing":
-            raise InputError("A table's states don't show the heading, so its moves can't be relative or excluded.")
-        table = Table.empty(find_sense(self.sense), self.board.actions)
+        if self.moves.exclude != "nothing":
+            raise InputError("A table learns the score of every move, so none can be excluded.")
+        if self.moves.relative and self.sense == "danger":
+            raise InputError("The sense 'danger' doesn't show the heading, so its moves can't be relative.")
+        table = Table.empty(state_codes(find_sense(self.sense), self.board), self.moves.options(self.board).shape[1])
         return Agent(self.name, table, self.sense, self.moves, self.world)
 
     def new_trainer(self, agent: Agent, arena: Arena) -> "QTrainer":
         return QTrainer(self, agent)
+
+
+def _require_binary(sense: Sense, board: Board) -> None:
+    """Before there is a run folder. An input that goes astray only in rare positions is caught when it does."""
+    for game in fixed_positions(board):
+        for index, value in enumerate(game.observe(sense)):
+            if value not in (0, 1):
+                raise InputError(
+                    f"A table needs every input to be 0 or 1, and input {index} of the sense '{sense.name}' can be "
+                    f"{value:g}. The recipe dqn takes any numbers."
+                )
 
 
 class QTrainer(Trainer):
@@ -61,11 +75,15 @@ class QTrainer(Trainer):
         self.batch = new_batch(recipe.world, 1, recipe.sense, recipe.moves, recipe.rewards)
         self.batch.series[0] = series(recipe.seed, Purpose.TRAINING)
         sense = find_sense(recipe.sense)
+        codes = state_codes(sense, recipe.board)
+        if sense.users:
+            _require_binary(sense, recipe.board)
+        table = Table.empty(codes, self.batch.options.shape[1]).rows.copy()
         self.learner = Learner(
-            table=np.zeros((sense.states, recipe.board.actions)),
-            visits=np.zeros(sense.states, np.int64),
-            codes=np.array(sense.codes),
-            inputs=np.zeros(len(sense.codes), np.float32),
+            table=table,
+            visits=np.zeros(len(table), np.int64),
+            codes=codes,
+            inputs=np.zeros(len(codes), np.float32),
             learning_rate=float(self._settings.learning_rate),
             discount=float(self._settings.discount),
         )
