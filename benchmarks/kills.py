@@ -16,6 +16,7 @@ CASES = {  # recipe, steps, settings, and the longest life in seconds
     "genetic": ("compact", 230_000_000, {}, 0.6),
     "cma": ("universal", 35_000_000, {"board.shape": "4x4", "trainer.boards": "3x3x3"}, 0.6),
     "q-learning": ("q-table", 120_000_000, {"validation.every": 2000}, 0.6),
+    "dqn": ("dqn", 12_000_000, {}, 2.5),
     "ppo": ("ppo", 12_000_000, {"board.shape": "5x5", "trainer.retries": 5}, 2.5),
     "sb3": ("sb3-ppo", 10**9, {}, 1),
 }

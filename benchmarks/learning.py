@@ -24,6 +24,7 @@ CASES = {
     "move-scorer": Case("move-scorer", {}, range(11, 16)),
     "rays-tuned": Case("rays-tuned", {}, range(11, 14)),
     "q-table": Case("q-table", {}, range(11, 16)),
+    "dqn": Case("dqn", {}, range(11, 16)),
     **{f"ppo-{board}": Case("ppo", {"board": board}, range(11, 14)) for board in ("5x5", "6x6", "10x10", "5^3", "3^6")},
 }
 

@@ -58,6 +58,7 @@ LEARNED = [
     Row("compact", "10x10", "compact", 2000, "Score 17: CohleM's champion (measured)"),
     Row("move-scorer", "20x20", "move-scorer", 2000, "Best games of 60 to 70: NanoVash/SnakeNN (claimed)"),
     Row("q-table", "20x20", "q-table", 2000),
+    Row("dqn", "24x32", "tutorial", 2000, "Score 34.8: patrickloeber/snake-ai-pytorch after 150 games (measured)"),
     Row("sb3-ppo", "5x5", "standard", 2000, "Score 12.9 after 5M steps: Ouroboros (measured)"),
 ]
 UNIVERSAL = [

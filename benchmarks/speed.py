@@ -78,6 +78,7 @@ def training() -> None:
         ("compact", {"generations": 500}),
         ("move-scorer", {}),
         ("q-table", {}),
+        ("dqn", {"steps": 4_000_000}),
         ("universal", {"generations": 6, "set": {"validation.every": 2, "validation.games": 2}}),
         ("ppo", {"board": "6x6", "steps": 5_000_000}),
         ("ppo", {"board": "3^6", "steps": 7_000_000}),

@@ -58,7 +58,7 @@ def test_text_joins_input_i_to_unit_j_by_gene_3i_plus_j(name, text):
     assert snakelab.export(name, f"again-{name}").read_text().splitlines() == Path(name).read_text().splitlines()
 
 
-def state_dict(tensors):
+def state_dict(tensors, device="cpu"):
     """PyTorch's zip: a pickle of protocol 2 that describes each tensor, and a file of its raw floats."""
 
     def text(value):
@@ -75,7 +75,7 @@ def state_dict(tensors):
                 + text("storage")
                 + b"ctorch\nFloatStorage\n"
                 + text(str(key))
-                + text("cpu")
+                + text(device)
                 + b"K"
                 + bytes([array.size])
                 + b"tQ"
@@ -114,3 +114,20 @@ def test_a_zip_of_ouroboros_sees_the_grid_and_numbers_its_actions_as_we_do():
     agent = snakelab.load("ppo_2_4_100.zip")
     assert agent.world.board.shape == (4, 4)
     assert agent.scores(drawn(POSITION)) == pytest.approx(1 + np.tanh(-1) * np.array([1, 2, -3, 0]), abs=1e-6)
+
+
+@pytest.mark.parametrize("device", ["cpu", "cuda:0", "mps"])
+def test_the_tutorials_outputs_are_ahead_right_and_left(device):
+    """Hidden unit 0 is the heading west, unit 1 the food north less a half, and unit 2 is cut off by its ReLU."""
+    hidden = np.zeros((3, 11), np.float32)
+    hidden[0, 3], hidden[1, 9], hidden[2, 8] = 1, 1, -1
+    tensors = {
+        "linear1.weight": hidden,
+        "linear1.bias": np.array([0, -0.5, 0], np.float32),
+        "linear2.weight": np.array([[1, 0, 9], [2, 4, 9], [0, 6, 9]], np.float32),
+        "linear2.bias": np.array([0, 1, -5], np.float32),
+    }
+    Path("model.pth").write_bytes(state_dict(tensors, device))
+    agent = snakelab.load("model.pth")
+    np.testing.assert_allclose(agent.scores(drawn(POSITION))[[LEFT, UP, DOWN, RIGHT]], [1, 5, -2, np.nan])
+    assert (str(agent.world), agent.assist) == ("24x32, rules tutorial", "none")

@@ -1,6 +1,7 @@
 """Zips are read without PyTorch, and without running their pickles."""
 
 import io
+import json
 import pickle
 import subprocess
 import sys
@@ -30,6 +31,11 @@ def test_the_published_zip_plays_without_pytorch(reference):
     report = snakelab.evaluate(reference / "ppo_3_5_50000000.zip", games=5000)
     assert (str(report.world.board), report.win_rate) == ("5x5x5", 0)
     assert 4.8 <= report.mean_score <= 5.5
+
+
+def test_the_tutorials_model_plays_without_pytorch(reference):
+    result = without_the_extra("eval", reference / "tutorial.pth", "--games", 4000, "--json")
+    assert 34 <= json.loads(result.stdout)["mean_score"] <= 35.7
 
 
 class Trap:

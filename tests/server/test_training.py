@@ -7,6 +7,7 @@ from labs import Lab, until
 from run_folders import contents
 
 import snakelab
+from snakelab.server.games.insight import Insights
 from snakelab.server.training.processes import MAX_RUNS_AT_ONCE
 
 
@@ -36,6 +37,13 @@ def test_pace_steps_stop_and_resume_change_nothing_in_the_result(lab, recipe, bu
     lab.order(name, "resume", speed=None)
     assert finished(lab, name)["state"] == "finished"
     assert contents(lab.runs / name) == contents(snakelab.train(lab.runs / name / "recipe.toml"))
+
+
+def test_a_table_of_another_sense_is_not_drawn_as_one_of_danger(lab):
+    run = snakelab.train("q-table", episodes=50, out=lab.runs / "other", set={"sense": "tutorial"})
+    view = lab.get("run/live", name="other")
+    assert (view["table"], view["states"], view["states_visited"]) == (None, 2048, run.metrics[-1]["states_visited"])
+    assert Insights(run.champion, run.recipe.board).brain.table is None
 
 
 def test_the_wall_shows_the_games_that_were_really_played(lab):

@@ -27,6 +27,13 @@ RUNS = {
         {"trainer.population": 4, "trainer.boards": "4x4", "start_from": "universal"},
     ),
     "q-learning": ("q-table", "episodes", 25, {"start_from": "q-table"}),
+    "dqn": (
+        "dqn",
+        "steps",
+        16,
+        {f"trainer.{key}": 4 for key in ("games", "horizon", "minibatch", "gradient_steps")}
+        | {"trainer.buffer": 64, "start_from": "dqn"},
+    ),
     "ppo": (
         "ppo",
         "steps",
@@ -40,7 +47,7 @@ RUNS = {
         {"trainer.options.n_steps": 16, "trainer.options.batch_size": 16, "validation.every": 16},
     ),
 }
-NEEDS = {"ppo": "jax", "sb3": "stable_baselines3"}
+NEEDS = {"dqn": "jax", "ppo": "jax", "sb3": "stable_baselines3"}
 OTHER_WORDS = {
     "sense": ["rays", "window:1", "danger"],
     "board.shape": ["4x9", "7x7"],

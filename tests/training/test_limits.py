@@ -27,6 +27,7 @@ def test_the_lower_step_limit_holds_in_validation():
         ("universal", "generations", 1, "cmaes"),
         ("compact", "generations", 1, "numpy"),
         ("q-table", "episodes", 100, "numpy"),
+        ("dqn", "steps", 2**15, "jax"),
         ("ppo", "steps", 2**15, "jax"),
         ("sb3-ppo", "steps", 100, "stable_baselines3"),
     ],

@@ -1,4 +1,6 @@
 from functools import partial
+from itertools import islice
+from pathlib import Path
 from statistics import median
 
 import numpy as np
@@ -6,7 +8,7 @@ import pytest
 from run_folders import contents, stop_at
 
 import snakelab
-from snakelab import Game
+from snakelab import Game, InputError
 from snakelab.api.training import prepare
 from snakelab.game.board import MOVE_NAMES
 
@@ -60,3 +62,46 @@ def test_it_starts_from_another_table():
     first = snakelab.train("q-table")
     second = snakelab.train("q-table", start_from=first, episodes=1, set={"trainer.learning_rate": 0})
     np.testing.assert_array_equal(second.champion.decider.rows, first.champion.decider.rows)
+
+
+def test_the_tutorials_sense_has_a_table_too():
+    run = snakelab.train("q-table", set={"sense": "tutorial", "moves.relative": True})
+    assert run.champion.decider.rows.shape == (2048, 3)
+    assert snakelab.evaluate(run).mean_score > 20
+
+
+def test_a_users_inputs_are_the_binary_digits_of_the_state():
+    @snakelab.sense
+    def bits(game):
+        rows, columns = game.food_offset(0), game.food_offset(1)
+        fatal = game.is_fatal(0), game.is_fatal(1), game.is_fatal(2), game.is_fatal(3)
+        return (*fatal, rows < 0, rows > 0, columns < 0, columns > 0)
+
+    agent = snakelab.train("q-table", set={"sense": "bits"}).champion
+    assert snakelab.evaluate(agent).mean_score > 20
+    order = [MOVE_NAMES.index(name) for name in agent.moves.order]
+    for game in islice(agent.play(Game(world=agent.world, seed=1)), 100):
+        state = int("".join(str(int(bit)) for bit in game.observe("bits")), 2)
+        np.testing.assert_allclose(agent.scores(game)[order], agent.decider.rows[state], rtol=1e-6)
+
+
+@pytest.mark.parametrize(
+    ("function", "message"),
+    [
+        (lambda game: (game.is_fatal(0), np.sign(game.food_offset(0))), "input 1 of the sense 'mine' can be -1"),
+        (lambda game: np.zeros(17), "up to 16 inputs, and the sense 'mine' gives 17"),
+    ],
+)
+def test_a_sense_that_a_table_cannot_take_is_refused_before_training(function, message):
+    snakelab.sense(function, name="mine")
+    with pytest.raises(InputError, match=message):
+        snakelab.train("q-table", set={"sense": "mine"})
+    assert not list(Path().iterdir())
+
+
+def test_an_input_that_is_rarely_another_number_is_caught_when_it_is():
+    snakelab.sense(lambda game: (2 * (game.position.rules.max_steps == 77),), name="mine")
+    agent = snakelab.train("q-table", episodes=1, set={"sense": "mine"}).champion
+    for attempt in (partial(snakelab.evaluate, agent), partial(snakelab.train, "q-table", set={"sense": "mine"})):
+        with pytest.raises(InputError, match=r"'mine'.*every input to be 0 or 1"):
+            attempt(max_steps=77)

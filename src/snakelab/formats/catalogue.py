@@ -48,5 +48,6 @@ def decode(data: bytes, name: str, hints: Hints = NO_HINTS) -> Population:
         raise InputError(f"{name} is empty.")
     raise InputError(
         f"{name} is not an agent. snakelab reads its own .safetensors files, Stable-Baselines3 zips, .npz "
-        "populations, the tutorial's model.pth, and, as UTF-8 text, JSON networks and lines of 18 numbers with commas between."
+        "populations, the tutorial's model.pth, and, as UTF-8 text, JSON networks and lines of 18 numbers with "
+        "commas between."
     )

@@ -88,8 +88,10 @@ def read_state_dict(data: bytes, most: int) -> dict[str, np.ndarray]:
     """The tensors by name, of which there may be `most` numbers in all."""
     with opened(data) as archive:
         description = next((name for name in archive.namelist() if name.endswith("data.pkl")), "data.pkl")
-        tensors = {}
-        for name, tensor in _follow(read_member(archive, description, _MAX_DESCRIPTION)).items():
+        described, tensors = _follow(read_member(archive, description, _MAX_DESCRIPTION)), {}
+        if not isinstance(described, dict):
+            raise InputError(f"It holds no named tensors. {_ONLY_A_STATE_DICT}")
+        for name, tensor in described.items():
             if not isinstance(tensor, _Tensor):
                 raise InputError(f"Its '{name[:60]}' is not a tensor. {_ONLY_A_STATE_DICT}")
             tensors[name] = _array(archive, description.removesuffix("data.pkl"), tensor).copy()

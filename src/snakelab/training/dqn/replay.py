@@ -25,7 +25,6 @@ class Samples(NamedTuple):
     """A row for each replayed move. Its target is `rewards` + `discounts` × the best score in the later position."""
 
     observations: np.ndarray
-    allowed: np.ndarray
     choices: np.ndarray
     rewards: np.ndarray  # discounted, from this move up to the later position
     discounts: np.ndarray  # 0 if the game ended on the way
@@ -46,10 +45,9 @@ def new_replay(games: int, slots: int, inputs: int, choices: int) -> Replay:
 
 def new_samples(rows: int, inputs: int, choices: int) -> Samples:
     observations, later_observations = (scratch((rows, inputs), np.float32) for _ in range(2))
-    allowed, later_allowed = (scratch((rows, choices), np.uint8) for _ in range(2))
     rewards, discounts, weights = (scratch(rows, np.float32) for _ in range(3))
-    chosen = scratch(rows, np.int32)
-    return Samples(observations, allowed, chosen, rewards, discounts, later_observations, later_allowed, weights)
+    chosen, later_allowed = scratch(rows, np.int32), scratch((rows, choices), np.uint8)
+    return Samples(observations, chosen, rewards, discounts, later_observations, later_allowed, weights)
 
 
 @inlined
@@ -79,7 +77,6 @@ def sample(
             weight *= discount
             slot = slot + 1 if slot + 1 < slots else 0
         copy_row(replay.observations[game, first], samples.observations[row])
-        copy_row(replay.allowed[game, first], samples.allowed[row])
         copy_row(replay.observations[game, slot], samples.later_observations[row])
         copy_row(replay.allowed[game, slot], samples.later_allowed[row])
         samples.choices[row] = replay.choices[game, first]

@@ -29,7 +29,7 @@ _MAX_SAMPLE_BYTES = 2**30
 class DqnRecipe(NetworkRecipe):
     editable: ClassVar[tuple[str, ...]] = (
         *Recipe.editable,
-        *trainer_keys("minibatch gradient_steps learning_rate decay discount n_step tau gap epsilon_* temperature"),
+        *trainer_keys("minibatch gradient_steps learning_rate decay discount n_step tau epsilon_* temperature"),
     )  # Not the rewards: the buffer holds those that were given.
     unit: ClassVar[str] = "steps"
 
@@ -167,7 +167,7 @@ class DqnTrainer(Trainer):
     def _updated(self, rate: float) -> tuple[Any, list[float]]:
         settings = self._settings
         learner, losses = self._update.update(
-            self._layout, settings.gradient_steps, self.learner, self.samples, rate, settings.gap, float(settings.tau)
+            self._layout, settings.gradient_steps, self.learner, self.samples, rate, float(settings.tau)
         )
         return learner, [float(each) for each in losses]
 

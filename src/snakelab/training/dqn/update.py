@@ -21,28 +21,19 @@ def new_learner(network: Weights) -> Learner:
     return Learner(network, network, _ADAM.init(network))
 
 
-def _best(scores: Any, allowed: Any) -> Any:
-    return jnp.where(allowed, scores, -jnp.inf).max(axis=1)
-
-
-def _taken(scores: Any, choices: Any) -> Any:
-    return (scores * jax.nn.one_hot(choices, scores.shape[1])).sum(axis=1)
-
-
-@partial(jax.jit, static_argnums=(0, 1, 5))
+@partial(jax.jit, static_argnums=(0, 1))
 def update(
-    layout: Layout, steps: int, learner: Learner, samples: Samples, rate: float, gap: float, tau: float
+    layout: Layout, steps: int, learner: Learner, samples: Samples, rate: float, tau: float
 ) -> tuple[Learner, tuple[Any, Any]]:
     """A gradient step on each of `steps` equal parts of the samples. Also gives the mean loss and score."""
 
     def loss(network: Weights, minibatch: Samples) -> tuple[Any, Any]:
-        later = _best(forward(layout, learner.target, minibatch.later_observations), minibatch.later_allowed)
-        targets = minibatch.rewards + minibatch.discounts * later
-        every = forward(layout, network, minibatch.observations)
-        scores = _taken(every, minibatch.choices)
-        if gap:
-            targets -= gap * jax.lax.stop_gradient(_best(every, minibatch.allowed) - scores)
-        return (minibatch.weights * jnp.square(scores - targets)).mean(), scores.mean()
+        later = forward(layout, learner.target, minibatch.later_observations)
+        best = jnp.where(minibatch.later_allowed, later, -jnp.inf).max(axis=1)
+        targets = minibatch.rewards + minibatch.discounts * best
+        scores = forward(layout, network, minibatch.observations)
+        taken = (scores * jax.nn.one_hot(minibatch.choices, layout.outputs)).sum(axis=1)
+        return (minibatch.weights * jnp.square(taken - targets)).mean(), taken.mean()
 
     def descend(state: tuple[Weights, Any], minibatch: Samples) -> tuple[tuple[Weights, Any], tuple[Any, Any]]:
         network, moments = state
