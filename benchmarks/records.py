@@ -51,7 +51,13 @@ LEARNED = [
     Row(
         "ppo-10x10", "10x10", "standard", 5000, "94.4% wins: AlphaSnake, with search; its replica 95.4% (claimed)", 1200
     ),
-    Row("ppo-20x20", "20x20", "standard", 1000, "83.5% wins in 17,600 steps, or 98.6% in 39,700 by imitating a cycle: elichen/perfect_snake (claimed)"),
+    Row(
+        "ppo-20x20",
+        "20x20",
+        "standard",
+        1000,
+        "83.5% wins in 17,600 steps, or 98.6% in 39,700 by imitating a cycle: elichen/perfect_snake (claimed)",
+    ),
     Row("ppo-5x5x5", "5x5x5", "standard", 1000, "Score 5.4: Ouroboros (measured)"),
     Row("ppo-3^6", "3^6", "standard", 1000, "Score 0.3: Ouroboros (measured)"),
     Row("rays-tuned", "30x30", "rays", 2000, "Score 99.5: papes1ns/snake's network (measured)"),

@@ -26,7 +26,10 @@ export function Learner({ view }: { view: QView }) {
 export function TableCard({ view }: { view: QView }) {
   if (!view.table)
     return (
-      <Card title="What it has learned" hint="Its Q-table has a row for each pattern of inputs, and a score for each move.">
+      <Card
+        title="What it has learned"
+        hint="Its Q-table has a row for each pattern of inputs, and a score for each move."
+      >
         <Figure label="Situations met">
           {count(view.states_visited)} of {count(view.states)}
         </Figure>
