@@ -17,6 +17,7 @@ RELEASED = {
     "perfect": (297, 2625),
     "random": (0, 57),
     "compact": (133, 2329),
+    "dqn": (173, 3906),
     "move-scorer": (59, 820),
     "ppo-10x10": (297, 2591),
     "ppo-20x20": (411, 9000),
@@ -29,7 +30,7 @@ RELEASED = {
     "sb3-ppo": (31, 279),
     "universal": (297, 3658),
 }
-"""The total score and steps of each in three games, as version 0.2.0 played them."""
+"""The total score and steps of each in three games, as the version that brought it played them."""
 
 
 @pytest.mark.parametrize("name", sorted({*RELEASED, *built_in_names()}))
