@@ -175,7 +175,7 @@ class DqnTrainer(Trainer):
         return tensors_of(self._batch) | {f"replay.{name}": array for name, array in self.replay._asdict().items()}
 
     def save(self) -> Checkpoint:
-        leaves = self._update.jax.tree.leaves(self.learner)
+        leaves, _ = self._update.flatten(self.learner)
         arrays = {f"learner.{index}": leaf for index, leaf in enumerate(leaves)} | self._arrays()
         if self._losses:
             arrays |= {"round.games": np.concatenate(self._ended), "round.losses": self._losses}
@@ -185,7 +185,7 @@ class DqnTrainer(Trainer):
         checkpoint.fill(self._arrays())
         if "round.losses" in checkpoint.tensors:
             self._ended, self._losses = [checkpoint.tensors["round.games"]], checkpoint.tensors["round.losses"].tolist()
-        leaves, structure = self._update.jax.tree.flatten(self.learner)
+        leaves, structure = self._update.flatten(self.learner)
         self.learner = structure.unflatten(
             checkpoint.tensor(f"learner.{index}", leaf.shape or (1,)).reshape(leaf.shape)
             for index, leaf in enumerate(leaves)

@@ -8,6 +8,7 @@ from snakelab.training.dqn.replay import Samples
 from snakelab.training.gradients import Weights, forward, jax, optax
 
 jnp = jax.numpy
+flatten: Any = jax.tree.flatten  # gives a learner's arrays, and the structure that they go in
 _ADAM = optax.scale_by_adam()
 
 
