@@ -1,4 +1,5 @@
 from .agents.agent import Agent as Agent
+from .agents.compiled_bot import agent as agent
 from .agents.file import save_agent as save_agent
 from .api.conversion import export as export
 from .api.conversion import import_agent as import_agent
@@ -14,6 +15,7 @@ from .api.sweeps import resume_sweep as resume_sweep
 from .api.sweeps import sweep as sweep
 from .api.training import resume as resume
 from .api.training import train as train
+from .arena.ranking import Ranking as Ranking
 from .arena.report import Report as Report
 from .envs.sb3 import sb3_env as sb3_env
 from .errors import InputError as InputError

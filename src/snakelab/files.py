@@ -186,3 +186,8 @@ def has_writer(folder: Path) -> bool:
             return False
     except OSError as error:
         return isinstance(error, Timeout)
+
+
+def printable(text: str) -> str:
+    """A name or a message as one line, with nothing in it that a terminal would obey."""
+    return "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text)

@@ -58,6 +58,21 @@ def _as_list(value: Any) -> Any:
 
 
 Listed = BeforeValidator(_as_list)
+
+_SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}
+
+
+def _parse_time(value: Any) -> Any:
+    if not isinstance(value, str):
+        return value
+    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([a-z]*)", value.strip().lower())
+    if not match or match[2] not in _SECONDS:
+        raise InputError(f"{value[:60]!r} is not a time. Write it like 90s, 10m or 2h.")
+    return float(match[1]) * _SECONDS[match[2]]
+
+
+Timed = BeforeValidator(_parse_time)
+"""Seconds, which may be written like 90s."""
 """Lets a list be typed as `20,20`, or as a single number."""
 
 

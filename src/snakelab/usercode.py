@@ -2,15 +2,18 @@
 
 import runpy
 import traceback
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, replace
 from functools import cached_property
+from pathlib import Path
 from typing import Any
 
 from snakelab.errors import InputError, require_kind, unknown
 from snakelab.files import PathLike, as_path
 
 _registry: dict[tuple[str, str, str], "UsersFunction"] = {}  # by kind, name and file, the latest last
+loaded_files: dict[Path, None] = {}  # those that `load_code` has run, in order
 _clashes: dict[tuple[str, str], list[str]] = {}  # the files that were loaded together and define one name
 
 
@@ -18,10 +21,11 @@ _clashes: dict[tuple[str, str], list[str]] = {}  # the files that were loaded to
 class UsersFunction:
     """As a context manager, it reports an exception as this function's fault."""
 
-    kind: str  # sense, fitness or function
+    kind: str  # sense, fitness, bot or function
     name: str
     function: Callable[..., Any]
     build: Callable[["UsersFunction"], Any] | None = None  # makes what snakelab uses of it, such as a Sense
+    source: str = ""  # the file that it is known to come from, whatever wraps it
 
     @cached_property
     def built(self) -> Any:
@@ -29,7 +33,7 @@ class UsersFunction:
 
     @property
     def file(self) -> str:
-        return getattr(getattr(self.function, "__code__", None), "co_filename", "")
+        return self.source or getattr(getattr(self.function, "__code__", None), "co_filename", "")
 
     def __str__(self) -> str:
         return f"The {self.kind} '{self.name}'"
@@ -40,11 +44,28 @@ class UsersFunction:
     def __exit__(self, kind: object, error: BaseException | None, trace: object) -> None:
         if isinstance(error, Exception | SystemExit) and not isinstance(error, InputError):
             raise InputError(f"{self} raised {type(error).__name__}{_place(error, self.file)}: {error}") from error
+        if isinstance(error, InputError) and self.source:
+            defined = getattr(getattr(self.function, "__code__", None), "co_firstlineno", "?")
+            place = _place(error, self.file) or f" in its function at line {defined}"
+            raise InputError(f"{self} failed{place}: {error}") from error
 
 
 def _place(error: BaseException, file: str) -> str:
     lines = [frame.lineno for frame in traceback.extract_tb(error.__traceback__) if frame.filename == file]
+    if isinstance(error, SyntaxError) and error.filename == file and error.lineno:
+        lines.append(error.lineno)
     return f" at line {lines[-1]}" if lines else ""
+
+
+@contextmanager
+def running(label: object, file: str) -> Iterator[None]:
+    """Around the running of a user's file: what it raises is reported with its line."""
+    try:
+        yield
+    except (Exception, SystemExit) as error:
+        kind = "" if isinstance(error, InputError) else f"{type(error).__name__}: "
+        cause = error.msg if isinstance(error, SyntaxError) else error
+        raise InputError(f"{label}{_place(error, file).replace(' at', ',')}: {kind}{cause}") from error
 
 
 def marker(
@@ -104,14 +125,9 @@ def load_code(*paths: PathLike) -> None:
     for file in {as_path(path).resolve(): as_path(path) for path in paths}.values():
         if not file.is_file():
             raise InputError(f"Can't read {file}: there is no such file.")
-        try:
+        with running(file, str(file.resolve())):
             runpy.run_path(str(file.resolve()), run_name=f"users_{file.stem}")
-        except (Exception, SystemExit) as error:
-            kind, place = (
-                "" if isinstance(error, InputError) else f"{type(error).__name__}: ",
-                _place(error, str(file.resolve())),
-            )
-            raise InputError(f"{file}{place.replace(' at', ',')}: {kind}{error}") from error
+        loaded_files[file.resolve()] = None
     files: dict[tuple[str, str], list[str]] = {}
     for each in _registry.values():
         if each not in before:

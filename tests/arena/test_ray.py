@@ -146,3 +146,12 @@ def test_an_onnx_model(cluster):
     finish(start("eval", file, "--games", 600, "--max-steps", 40, "--record", "spread.jsonl", "--ray", cluster.address))
     snakelab.evaluate(file, games=600, max_steps=40, record="local.jsonl")
     assert Path("spread.jsonl").read_bytes() == Path("local.jsonl").read_bytes()
+
+
+def test_bots_play_on_the_nodes_as_they_do_here(cluster):
+    Path("dice.py").write_text("import random\ndef move(game): return random.randrange(4)", "utf-8")
+    Path("broken.py").write_text("def move(game): return 1 / 0", "utf-8")
+    here = snakelab.evaluate("dice.py", games=51)
+    assert finish(start("eval", "dice.py", "--games", 51, "--ray", cluster.address))["steps"] == here.steps
+    both = finish(start("compare", "dice.py", "broken.py", "--games", 51, "--ray", cluster.address))
+    assert (both["reports"][0]["steps"], both["failures"][0]["agent"]) == (here.steps, "broken.py")

@@ -154,7 +154,7 @@ def bad_files(small_runs):
         ("train rays --set trainer.format=2", "Unknown key 'format'"),
         ("resume nowhere", "doesn't exist"),
         ("eval gredy", "Did you mean 'greedy'?"),
-        ("eval missing.json", "No such file"),
+        ("eval missing.json", "Can't read missing.json"),
         ("eval greedy --rules stirct", "Did you mean 'strict'?"),
         ("eval greedy --set rules.tail_fatl=true", "Did you mean 'tail_fatal'?"),
         ("eval greedy --set trainer.games=3", "Unknown key 'trainer.games'"),
@@ -189,5 +189,7 @@ def test_a_mistake_gets_one_message_and_changes_nothing(cli, command, cause):
     result = cli(*command.split())
     (message,) = (line for line in result.err.splitlines() if not line.startswith("Compiling"))
     assert (result.status, result.out) == (2, "")
+    if "needs JAX" in message or "needs Stable-Baselines3" in message:
+        pytest.skip(message)
     assert cause in message
     assert {file: file.read_bytes() for file in Path().iterdir()} == before

@@ -152,7 +152,7 @@ def test_a_direction_vector_is_an_action():
     assert (game.head, game.heading, game.cells[1, 1, 0, 1]) == ((1, 1, 0, 1), 6, 1)
 
 
-@pytest.mark.parametrize("action", [-1, 4, 1.0, "up", None, True, (1, 1), (0, 0), (2, 0), (0, 1, 0)])
+@pytest.mark.parametrize("action", [-1, 4, 1.0, "north", None, True, (1, 1), (0, 0), (2, 0), (0, 1, 0)])
 def test_a_bad_action_is_refused(action):
     game = Game(seed=0)
     with pytest.raises(InputError, match="not a move"):

@@ -73,3 +73,10 @@ def test_own_code_goes_through_train_resume_and_eval(root, installed):
 
     Path("mine.py").write_text(code.replace("np.sign(", "0 * np.sign("))
     assert json.loads(snakelab("eval run --code mine.py --sense lookout").stdout)["mean_score"] < 2
+
+
+def test_a_first_bot_needs_no_other_step(installed):
+    for command in ("new bot.py", "eval bot.py --games 9", "watch bot.py", "compare bot.py perfect --games 9 --json"):
+        line = [sys.executable, "-m", "snakelab", *command.split()]
+        done = subprocess.run(line, env=installed, capture_output=True, check=True)
+    assert [report["agent"] for report in json.loads(done.stdout)["reports"]] == ["bot.py", "perfect"]

@@ -69,6 +69,8 @@ def test_no_request_reaches_a_file_outside(lab):
     outside = snakelab.train("move-scorer", generations=1, out=lab.runs.parent / "outside")
     lab.runs.mkdir(exist_ok=True)
     (lab.runs / "linked").symlink_to(outside.path)
+    if not (lab.runs / "linked").is_symlink():
+        pytest.skip("this system makes no symbolic links")
     inner = snakelab.train("move-scorer", generations=1, out=lab.runs / "inner")
     inner.folder.best.unlink()
     inner.folder.best.symlink_to(outside.folder.best)

@@ -72,8 +72,8 @@ def test_a_long_round_is_saved_on_the_way(kind, monkeypatch):
 def test_a_run_killed_before_its_recipe_was_written_can_start_again():
     run = snakelab.train("move-scorer", generations=1, out="done")
     Path("run").mkdir()
-    for name in (".lock", "checkpoint.safetensors"):
-        Path("run", name).write_bytes((run.path / name).read_bytes())
+    Path("run/.lock").touch()
+    Path("run/checkpoint.safetensors").write_bytes((run.path / "checkpoint.safetensors").read_bytes())
     assert contents(snakelab.train("move-scorer", generations=1, out="run")) == contents(run)
     run.folder.recipe.unlink()
     with pytest.raises(InputError, match="not empty"):

@@ -233,7 +233,7 @@ export interface Stage {
 export interface AgentInfo {
   id: string;
   name: string;
-  group: "built-in" | "run" | "file";
+  group: "built-in" | "run" | "file" | "bot";
   assist: string;
   board: string | null;
   about: string;

@@ -1,6 +1,7 @@
 """Agents: a sense plus a decider. Other folders use these names. A module that defines `AGENT` adds one."""
 
 from snakelab.agents.agent import Agent
+from snakelab.agents.bot_file import BotFile, read_bot, split_bot
 from snakelab.agents.catalogue import BUILT_IN_PREFIX, agent_name, built_in_agent, built_in_name, built_in_names
 from snakelab.agents.decider import Decider
 from snakelab.agents.file import decode_agent, encode_agent, save_agent

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import nullcontext
+from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
 from typing import Any
 
@@ -18,6 +18,7 @@ from snakelab.errors import InputError, blaming, require_kind, require_range
 from snakelab.game import Board, World
 from snakelab.jit import scratch
 from snakelab.play.game import Game
+from snakelab.play.shadow import Shadow
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.sense import Assist, Fitted, Sense
 
@@ -41,6 +42,11 @@ class Agent:
         """How much is done for it: `none`, `mask`, `features` or `solver`."""
         given = sense.assist if (sense := self.find_sense()) else "none"
         return self.label or ("mask" if given == "none" and self.moves.exclude == "fatal" else given)
+
+    @property
+    def blame(self) -> AbstractContextManager[None]:
+        """Around its compiled code: what that raises is the fault of a user's function."""
+        return self.decider.blame or (sense.blame if (sense := self.find_sense()) else nullcontext())
 
     def find_sense(self) -> Sense | None:
         with blaming(self.name):
@@ -108,10 +114,10 @@ class Agent:
     def _new_controller(self, game: Game) -> CompiledController | PythonController | BatchPlayer:
         if self.decider.batched:
             return self.batch_player(game.board)
-        sense = self.find_sense()
-        if self.decider.users:
-            return PythonController(self.decider.chooser(sense, self.moves, game), self.decider.users, game)
-        return CompiledController(self.compile(game.board)[0], sense.blame if sense else nullcontext(), game)
+        if users := self.decider.users:
+            choose = self.decider.chooser(self.find_sense(), self.moves, game)
+            return PythonController(choose, users, Shadow(game, self.decider.stranger))
+        return CompiledController(self.compile(game.board)[0], self.blame, game)
 
     def _controller(self, game: Game) -> CompiledController | PythonController | BatchPlayer:
         if type(game) is not Game:

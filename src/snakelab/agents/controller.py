@@ -1,6 +1,6 @@
 """Playing one Game from Python, for compiled deciders and for those in Python."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import AbstractContextManager
 from typing import NamedTuple
 
@@ -23,6 +23,7 @@ class Thought(NamedTuple):
     layers: list[np.ndarray]  # a network's, down to its outputs
     scores: np.ndarray  # of each action; NaN for those that it never takes here
     action: int
+    marks: Sequence[int] = ()  # the cells that a bot marked
 
 
 @kernel
@@ -62,14 +63,20 @@ class CompiledController:
         if player.row_width:  # The scorer holds the last move that it scored, which may not be the best.
             _score(player.scorer, game.games, inputs, player.outputs)
         layers = decider.activations(player.scorer, player.outputs)
-        return Thought(inputs[: player.row_width or -PADDING].copy(), layers, player.scores.copy(), action)
+        return Thought(
+            inputs[: player.row_width or -PADDING].copy(),
+            layers,
+            player.scores.copy(),
+            action,
+            decider.marks(player.scorer),
+        )
 
 
 class PythonController:
     scorer = None
 
-    def __init__(self, choose: Callable[[Game], Action], blame: AbstractContextManager[None], game: Game) -> None:
-        self._choose, self._blame, self._shadow = choose, blame, Shadow(game)
+    def __init__(self, choose: Callable[[Game], Action], blame: AbstractContextManager[None], shadow: Shadow) -> None:
+        self._choose, self._blame, self._shadow = choose, blame, shadow
 
     def advance(self, game: Game, moves: np.ndarray) -> int:
         choose, keep_up, shown = self._choose, self._shadow.keep_up, self._shadow.game
@@ -87,4 +94,6 @@ class PythonController:
 
     def think(self, game: Game, decider: Decider) -> Thought:
         action = self.advance(game, NO_MOVES)
-        return Thought(np.empty(0), [], np.eye(game.board.actions, dtype=np.float32)[action], action)
+        return Thought(
+            np.empty(0), [], np.eye(game.board.actions, dtype=np.float32)[action], action, self._shadow.game.marks
+        )

@@ -48,6 +48,8 @@ class Decider:
     batched = False  # it has a `batch_scorer` in place of a compiled one
     remembers = True  # its scorer keeps a plan from one move to the next
     users: UsersFunction | None = None  # the Python function that it calls, through `chooser`, if it has no scorer
+    blame: UsersFunction | None = None  # the user's function that its scorer was compiled from
+    stranger = False  # it comes from a file, so it gets random numbers of its own in place of the game's
 
     def build(self, task: Task) -> tuple[Scorer, Parameters]:
         """A scorer for one game, and where in it the genes go."""
@@ -80,6 +82,10 @@ class Decider:
 
     def activations(self, scorer: Any, outputs: np.ndarray) -> list[np.ndarray]:
         """Of each layer of the diagram, from a scorer that has just written `outputs`."""
+        return []
+
+    def marks(self, scorer: Any) -> list[int]:
+        """The cells that it marked, from a scorer that has just scored a position."""
         return []
 
     def caveat(self, world: World) -> str:

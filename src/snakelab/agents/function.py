@@ -8,6 +8,7 @@ from typing import Any, get_args
 import numpy as np
 
 from snakelab.agents.agent import Agent
+from snakelab.agents.compiled_bot import CompiledBot, is_marked
 from snakelab.agents.decider import Decider
 from snakelab.agents.moves import Moves, checked_choices
 from snakelab.errors import blaming, require_known
@@ -19,9 +20,12 @@ from snakelab.usercode import UsersFunction
 @dataclass(frozen=True, eq=False)
 class Bot(Decider):
     users: UsersFunction = field()
+    new: Callable[[], Any] | None = None  # the class that the function is a method of
+    stranger: bool = False
 
     def chooser(self, sense: Sense | None, moves: Moves, game: Game) -> Callable[[Game], Action]:
-        return self.users.function
+        with self.users:
+            return self.new().move if self.new else self.users.function
 
 
 @dataclass(frozen=True, eq=False)
@@ -52,9 +56,15 @@ def takes_game(function: Callable[..., Any]) -> bool:
     return first.name == "game" or first.annotation in (Game, "Game", "snakelab.Game")
 
 
+def assist_of(function: object, default: Assist | None) -> Assist | None:
+    """The label that a function gives itself."""
+    label: Any = getattr(function, "assist", default)
+    require_known("assist label", [label] * (label is not None), get_args(Assist))
+    return label
+
+
 def function_agent(function: Callable[..., Any], sense: str | None, moves: Moves, flat: bool) -> Agent:
     """A bot is handed the whole game and may search it, which is what the label `solver` stands for."""
     users = UsersFunction("function", getattr(function, "__name__", type(function).__name__), function)
-    label: Any = getattr(function, "assist", None if sense else "solver")
-    require_known("assist label", [label] * (label is not None), get_args(Assist))
-    return Agent(users.name, Model(users, flat) if sense else Bot(users), sense, moves, label=label)
+    decider = Model(users, flat) if sense else CompiledBot(users) if is_marked(function) else Bot(users)
+    return Agent(users.name, decider, sense, moves, label=assist_of(function, None if sense else "solver"))

@@ -6,7 +6,8 @@ from typing import Unpack
 import numpy as np
 
 from snakelab.agents import Agent, Moves
-from snakelab.api.evaluation import MAX_GAMES, shared_world
+from snakelab.api.entries import shared_world
+from snakelab.api.evaluation import MAX_GAMES
 from snakelab.api.loading import AgentLike, asked_board, load_as_it_is
 from snakelab.arena.arena import MAX_WORKERS, available_cores
 from snakelab.arena.batch import new_batch

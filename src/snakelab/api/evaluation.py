@@ -1,36 +1,43 @@
 """Judging agents on fresh games."""
 
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
-from typing import Any, BinaryIO, Unpack
+from dataclasses import replace
+from typing import Annotated, Any, BinaryIO, Unpack
 
-from snakelab.agents import Agent
-from snakelab.api.loading import AgentLike, asked_board, load_together
+import numpy as np
+from pydantic import Field
+
+from snakelab.agents import Agent, BotFile
+from snakelab.api.entries import Entry, enter
+from snakelab.api.loading import AgentLike, LoadOptions, asked_board
 from snakelab.arena.arena import Progress
+from snakelab.arena.bot_process import MOVE_SECONDS, Entrant, Series
 from snakelab.arena.cluster import connected
 from snakelab.arena.distributed import open_arena
+from snakelab.arena.loop import Outcomes
 from snakelab.arena.python import PythonArena
-from snakelab.arena.ranking import Ranking
+from snakelab.arena.ranking import Failure, Ranking
 from snakelab.arena.report import Report
+from snakelab.arena.tournament import play_here, play_on_cluster
 from snakelab.errors import InputError, require_kind, require_range
-from snakelab.files import PathLike, output_path, replacing
+from snakelab.files import PathLike, output_path, printable, replacing
 from snakelab.game import MAX_SEED, Board, BoardLike, World, WorldOptions, each_board
 from snakelab.play.record import record_of, require_recordable
+from snakelab.settings import Settings, Timed
 
 MAX_GAMES = 10_000_000
+_NO_LIMIT = 86_400.0
+
+
+class _Limit(Settings):
+    move_time: Annotated[float, Timed] = Field(ge=0.01, le=_NO_LIMIT)
 
 
 def affordable_games(board: Board) -> int:
     """For an evaluation that nobody asked for by size: 1,000 games, and fewer where one may take millions of steps."""
     return min(max(1_000_000 // board.cells, 2), 1000)
-
-
-def shared_world(agents: Sequence[Agent], options: WorldOptions) -> World:
-    """That of the first agent that remembers one, with the options applied."""
-    world = next((agent.world for agent in agents if agent.decider.genes.size), World()).but(**options)
-    world.require_an_end()
-    return world
 
 
 def evaluate(agent: AgentLike, **options: Any) -> Report:
@@ -42,7 +49,7 @@ def evaluate(agent: AgentLike, **options: Any) -> Report:
     """
     if options.keys() & {"boards", "maps"}:
         raise InputError("evaluate gives one report. For several boards, use compare([agent], boards=...).")
-    return compare([agent], **options)[0]
+    return compare([agent], **{"move_time": None} | options)[0]
 
 
 def compare(
@@ -60,6 +67,7 @@ def compare(
     flat: bool = True,
     record: PathLike | None = None,
     force: bool = False,
+    move_time: float | str | None = MOVE_SECONDS,
     progress: Progress | None = None,
     **options: Unpack[WorldOptions],
 ) -> Ranking:
@@ -67,31 +75,61 @@ def compare(
 
     The defaults are those of the first agent that remembers any. `sense` and `moves` go to the agents that need them.
     `record` names a file for the games, and `ray` is the address of a Ray cluster to play them on.
+
+    It is a tournament: a folder stands for the agents in it, and each bot's file plays in a process of its own, with
+    `move_time` for a move. One of those that fails is among the `failures`. With `move_time=None` there is no
+    tournament: bots play in this process, and a failure is raised.
     """
     require_kind(agents, list | tuple, "The agents to compare are a list")
-    require_range("The number of agents", len(agents), 1, 1000)
     require_range("The number of games", games, 1, MAX_GAMES)
     require_range("The seed", seed, 0, MAX_SEED)
     if (relative or not flat) and not (sense and any(map(callable, agents))):
         raise InputError("relative and flat are for a function that is given a sense.")
-    trials: list[tuple[Agent, World]] = []
+    tournament, seconds = (
+        move_time is not None,
+        _NO_LIMIT if move_time is None else _Limit.parse({"move_time": move_time}).move_time,
+    )
+    trials: list[tuple[Entry, World]] = []
     for place in each_board(boards, maps, options):
-        players = load_together(
-            agents, sense=sense, moves=moves, relative=relative, flat=flat, board=asked_board(place)
-        )
-        world = shared_world(players, place)
-        trials += [(agent, world) for agent in players]
-    if ray is not None and any(agent.decider.users for agent, _ in trials):
-        raise InputError("A Python function plays in this process, and can't be sent to a Ray cluster.")
-    for agent, world in trials[1:]:
-        agent.require_fit(world.board)  # Refuse an agent before the others have played.
-    reports = Ranking()
-    so_far = progress and (lambda done: progress(len(reports) * games + done))
+        hints = LoadOptions(sense=sense, moves=moves, relative=relative, flat=flat, board=asked_board(place))
+        entries, world = enter(agents, hints, place, tournament, apart=tournament or ray is not None)
+        trials += [(entry, world) for entry in entries]
+    for index, ((_, player, excused), world) in enumerate(trials):
+        if isinstance(player, Agent) and not excused:
+            if ray is not None and player.decider.users:
+                raise InputError("A Python function can't be sent to a Ray cluster. Give it as a file, like bot.py.")
+            if index:
+                player.require_fit(world.board)  # Refuse an agent before the others have played.
+
+    ranking, series = Ranking(), Series(seed, range(games), record is not None)
+    bots = [Entrant.of(entry.player, world, seconds) for entry, world in trials if isinstance(entry.player, BotFile)]
     recording = nullcontext() if record is None else replacing(output_path(record, force))
     with connected(ray), recording as file:
-        for agent, world in trials:
-            reports.append(_report(agent, world, games, seed, workers, ray, so_far, file))
-    return reports
+        played = iter(play_on_cluster(bots, series) if ray and bots else play_here(bots, series, workers, progress))
+        finished = len(bots)
+        so_far = progress and (lambda done: progress(finished * games + done))
+        for (label, player, excused), world in trials:
+            try:
+                if isinstance(player, Agent):
+                    ranking.append(_report(replace(player, name=label), world, games, seed, workers, ray, so_far, file))
+                else:
+                    result = next(played) if isinstance(player, BotFile) else player
+                    if isinstance(result, InputError):
+                        raise result
+                    _record(file, world, seed, result.outcomes, result.moves)
+                    ranking.append(Report(label, result.assist, world, seed, result.outcomes, result.seconds))
+            except InputError as error:
+                if not excused:
+                    raise
+                ranking.failures.append(Failure(label, printable(str(error))))
+            finished += not isinstance(player, BotFile)
+    return ranking
+
+
+def _record(file: BinaryIO | None, world: World, seed: int, outcomes: Outcomes, moves: Iterable[np.ndarray]) -> None:
+    if file:
+        require_recordable(int(outcomes.steps.max()))
+        file.writelines(record_of(world, seed, number, each).line() for number, each in enumerate(moves))
 
 
 def _report(
@@ -110,8 +148,5 @@ def _report(
         start = time.perf_counter()
         outcomes = arena.evaluate(seed, games, progress)
         seconds = time.perf_counter() - start
-        if file:
-            require_recordable(int(outcomes.steps.max()))
-            played = enumerate(arena.moves_of(seed, outcomes.steps))
-            file.writelines(record_of(world, seed, number, moves).line() for number, moves in played)
+        _record(file, world, seed, outcomes, arena.moves_of(seed, outcomes.steps))
     return Report(agent.name, agent.assist, world, seed, outcomes, seconds, agent.caveat(world))

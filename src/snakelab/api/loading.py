@@ -1,4 +1,4 @@
-"""Whatever a user calls an agent: a file, a run folder, a built-in name, a pasted line or a function."""
+"""Whatever a user calls an agent: a file, a run folder, a bot, a built-in name, a pasted line or a function."""
 
 import os
 from collections.abc import Callable, Sequence
@@ -14,6 +14,8 @@ from snakelab.agents import (
     built_in_name,
     built_in_names,
     function_agent,
+    read_bot,
+    split_bot,
     takes_game,
 )
 from snakelab.errors import InputError, UnnamedSenseError, require_kind, require_known, unknown
@@ -39,7 +41,7 @@ class LoadOptions(TypedDict, total=False):
 
 
 def load(source: AgentLike, **options: Unpack[LoadOptions]) -> Agent:
-    """An agent, from its file, a run folder, a built-in name, another project's file, a line of one, or a function.
+    """An agent, from its file, a run folder, a bot, a built-in name, another project's file or line, or a function.
 
     A function is given the game; or with `sense`, batches of observations. For a network, `sense` and `moves` replace
     any that its file has.
@@ -54,6 +56,8 @@ def load(source: AgentLike, **options: Unpack[LoadOptions]) -> Agent:
         agent = source
     elif name := built_in_name(source):
         agent = built_in_agent(name)
+    elif split_bot(source):
+        agent = read_bot(source).load()
     elif is_folder(source):
         agent = RunFolder.open(Path(source)).read_champion()
     else:
@@ -64,6 +68,8 @@ def load(source: AgentLike, **options: Unpack[LoadOptions]) -> Agent:
 def load_population(source: AgentLike, **options: Unpack[LoadOptions]) -> Population:
     """All the networks that `source` holds, with its champion first."""
     hints = _hints(options)
+    if split_bot(source):  # A recipe may name it, and a recipe never runs code.
+        raise InputError(f"{source} is a bot, and has no weights.")
     if isinstance(source, Agent) or callable(source) or built_in_name(source):
         return Population.of(load(source, **options))
     population = RunFolder.open(Path(source)).read_population() if is_folder(source) else _read(source, hints)

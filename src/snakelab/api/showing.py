@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from snakelab.agents import built_in_name
-from snakelab.api.evaluation import shared_world
+from snakelab.api.entries import shared_world
 from snakelab.api.loading import AgentLike, asked_board, load_together
 from snakelab.arena.report import Report
 from snakelab.errors import InputError, require_range

@@ -9,7 +9,7 @@ from typing import Any
 
 import numpy as np
 
-from snakelab.agents import built_in_name
+from snakelab.agents import built_in_name, split_bot
 from snakelab.api.training import begun, complete_from
 from snakelab.errors import InputError, blaming, require_kind
 from snakelab.game import World, WorldOptions
@@ -85,7 +85,7 @@ def _checked(recipe: Recipe, budget: Budget) -> Recipe:
 
 def from_anywhere(agent: str) -> str:
     """An agent's name, such that a sweep can be resumed from another folder."""
-    return built_in_name(agent) or (os.path.abspath(agent) if os.path.exists(agent) else agent)  # noqa: PTH100, PTH110
+    return built_in_name(agent) or (os.path.abspath(agent) if os.path.exists(agent) or split_bot(agent) else agent)  # noqa: PTH100, PTH110
 
 
 def require_distinct(entries: Sequence[Entry]) -> None:

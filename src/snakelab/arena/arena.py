@@ -3,7 +3,6 @@
 import os
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import FIRST_EXCEPTION, ThreadPoolExecutor, wait
-from contextlib import nullcontext
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -47,7 +46,7 @@ class Arena:
         self.agent, self.world, self.workers = agent, world, workers
         self._players: dict[World, list[tuple[Games, Player, Parameters]]] = {}
         self._players_in(world)
-        self.blame = sense.blame if (sense := agent.find_sense()) else nullcontext()
+        self.blame = agent.blame
         self._pool = ThreadPoolExecutor(workers, thread_name_prefix="snakelab")
 
     def __enter__(self) -> Self:

@@ -16,7 +16,7 @@ def command(
     from snakelab.render.results import boards_view, report_view
 
     with counting_games(evaluation["games"] * max(len(worlds["boards"]) + len(worlds["maps"]), 1), agent) as progress:
-        reports = compare([agent], progress=progress, **evaluation, **machines, **worlds)
+        reports = compare([agent], progress=progress, move_time=None, **evaluation, **machines, **worlds)
     if as_json:
         print_json({"reports": [each.as_dict() for each in reports]} if reports[1:] else reports[0].as_dict())
     else:

@@ -25,7 +25,7 @@ def _load_code(files: list[Path] | None) -> list[Path] | None:
     return files
 
 
-AGENT_HELP = "An agent file, a run folder, a built-in name, another project's file, or a pasted line."
+AGENT_HELP = "A bot like bot.py, an agent file, a run, a built-in name, another project's file, or a pasted line."
 Agent = Annotated[str, Argument(metavar="AGENT", help=AGENT_HELP, show_default=False)]
 
 Board = Annotated[str | None, Option(metavar="SIDES", help=_SIDES, rich_help_panel=_WORLD)]

@@ -132,6 +132,17 @@ def _flat_numbers(values: Any) -> Any:
     raise numba.TypingError(f"it must return a tuple, list or array of numbers, not {values}")
 
 
+def whole_number(value: Any) -> Any:
+    """Refuses to compile for anything else. Only compiled code calls this."""
+
+
+@overload(whole_number, strict=False)  # type: ignore[untyped-decorator]
+def _whole_number(value: Any) -> Any:
+    if not isinstance(value, types.Integer):
+        raise numba.TypingError(f"it must always return the number of an action, not {value}")
+    return lambda value: types.int64(value)
+
+
 @intrinsic  # type: ignore[untyped-decorator]
 def _as_floats(_: Any, values: Any) -> Any:
     if not all(isinstance(kind, types.Boolean | types.Integer | types.Float) for kind in values):

@@ -18,9 +18,11 @@ from snakelab.game import (
     FOOD,
     HEAD,
     MAX_SEED,
+    MOVE_NAMES,
     NONE,
     OBSTACLE,
     SAME_FOOD,
+    WALL,
     Board,
     BoardLike,
     Ending,
@@ -43,9 +45,10 @@ from snakelab.senses.catalogue import find_sense
 from snakelab.senses.sense import Sense, Sensor
 
 Coordinates = tuple[int, ...]
-Action = int | np.integer | Sequence[int] | np.ndarray
+Action = int | np.integer | str | Sequence[int] | np.ndarray
 
 Tool = TypeVar("Tool")
+MAX_MARKS = 2500
 _DRAW = -1
 _SEEDED_COPIES = 1001  # a stream under a seed that no real game has
 _first_clocks = itertools.count(0, 2**32)  # far apart, so that no game takes another's memory for its own
@@ -128,6 +131,8 @@ class Game:
     1
     """
 
+    _marked: tuple[int, Sequence[Action]] = NONE, ()  # at which step, and what
+
     def __init__(
         self,
         board: BoardLike | None = None,
@@ -197,8 +202,12 @@ class Game:
     def __setstate__(self, values: tuple[Any, ...]) -> None:
         self.world, self.seed, self.number, self._purpose, copies, state = values
         self._attach(self.world.games(1), {}, is_copy=False)
-        _copy(self.games.state, state, 0, SAME_FOOD, _new_clock())
+        self.become(state)
         self._copies = copies
+
+    def become(self, state: State) -> None:
+        """Take the position, and the foods to come, of another game in this world."""
+        _copy(self.games.state, state, 0, SAME_FOOD, _new_clock())
 
     @property
     def board(self) -> Board:
@@ -288,6 +297,28 @@ class Game:
     def is_fatal(self, action: Action) -> bool:
         return bool(self.fatal_bits >> self.action_number(action) & 1)
 
+    def neighbour(self, cell: Action, action: Action) -> Coordinates | None:
+        """Where an action leads from a cell. None for a wall or an obstacle."""
+        known = self._shared_tools.setdefault("neighbours", {})  # A search asks for the same ones again and again.
+        key = cell if type(cell) is tuple else self._cell(cell)
+        if key not in known:
+            reached = self.games.board.neighbours[self._cell(cell)]
+            known[key] = [None if each == WALL else tuple(self._coordinates[each].tolist()) for each in reached]
+        return known[key][self.action_number(action)]
+
+    def mark(self, cells: Iterable[Action]) -> None:
+        """For a bot: the cells that Look inside draws at this move, such as its path."""
+        self._marked = self.steps, list(itertools.islice(cells, MAX_MARKS))
+
+    @property
+    def marks(self) -> list[int]:
+        """The numbers of the marked cells, without any that is not on the board."""
+        found = []
+        for cell in self._marked[1] if self._marked[0] == self.steps else ():
+            with suppress(InputError):
+                found.append(self._cell(cell))
+        return found
+
     def follow(self, moves: np.ndarray) -> list[int]:
         """Make many moves at once, as far as the game goes. Returns the present food and each that followed."""
         if moves.size and not 0 <= moves.min() <= moves.max() < self.board.actions:
@@ -301,7 +332,7 @@ class Game:
         return type(self)(world=self.world, seed=self.seed, number=self.number, purpose=self._purpose)
 
     def step(self, action: Action, *, food: Action | None = None) -> None:
-        """Make a move: an action number or a direction vector. If it eats, the next food is `food`, if given."""
+        """Make a move: an action number, a direction vector or, in 2-D, a name like "up". If it eats, the next food is `food`, if given."""
         if self._snake["ending"]:
             raise InputError(f"The game is over ({self.ending}). Start a new one.")
         action, cell = self.action_number(action), _DRAW
@@ -383,6 +414,8 @@ class Game:
         dimensions = self._coordinates.shape[1]
         if type(action) is int and 0 <= action < 2 * dimensions:
             return action
+        if isinstance(action, str) and dimensions == 2 and action.lower() in MOVE_NAMES:
+            return MOVE_NAMES.index(action.lower())
         with suppress(TypeError, ValueError):
             given = np.asarray(action)
             if given.ndim == 0 and given.dtype.kind in "iu" and 0 <= given < 2 * dimensions:
@@ -392,6 +425,8 @@ class Game:
         raise InputError(
             f"{action!r:.80} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
             f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0."
+            + " Or up, down, left or right."
+            * (dimensions == 2)
         )
 
     def _cell(self, place: Action) -> int:

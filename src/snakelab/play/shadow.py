@@ -8,7 +8,7 @@ from snakelab.jit import fixed_kernel
 from snakelab.play.game import Game
 
 _MOVED, _OVER = -1, 64
-_REAL_CLOCK, _SHOWN_CLOCK, _STEPS = range(3)
+_REAL_CLOCK, _SHOWN_CLOCK, _STEPS, _OWN_STREAM = range(4)
 
 
 @fixed_kernel
@@ -26,17 +26,22 @@ def _keep_up(games: Games, copy: State, seen: np.ndarray, action: int) -> int:
         move(shown, real.heading)
         shown.snake.food = real.food
     elif real.clock != seen[_REAL_CLOCK]:
-        key = copy.keys[0]
+        key, own = copy.keys[0], shown.snake.agent_key
         copy.copy_from(0, games.state, 0, SAME_FOOD)
         copy.keys[0] = key
+        if seen[_OWN_STREAM] == 1:
+            shown.snake.agent_key = own
     seen[_REAL_CLOCK], seen[_SHOWN_CLOCK], seen[_STEPS] = real.clock, shown.snake.clock, real.steps
     return real.heading + _OVER * (real.ending != Ending.PLAYING.value)
 
 
 class Shadow:
-    def __init__(self, real: Game) -> None:
+    def __init__(self, real: Game, own_stream: bool = False) -> None:
+        """The key of an agent's random numbers is related to the food's, so with `own_stream` that is hidden too."""
         self.game = real.blind_copy()
-        self._state, self._seen = self.game.games.state, np.full(3, NONE)
+        self._state, self._seen = self.game.games.state, np.array([NONE, NONE, NONE, own_stream])
+        if own_stream:
+            self._state.snake(0)["agent_key"] = self.game.seed
 
     def keep_up(self, real: Game, action: int = NONE) -> tuple[bool, int]:
         """After making `action` in the real game, if there is one. Returns whether that is over, and its heading."""

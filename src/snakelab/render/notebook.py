@@ -1,12 +1,12 @@
 """What a notebook's cell shows of a game and of results."""
 
 import io
-from collections.abc import Sequence
 
 from rich.color import parse_rgb_hex
 from rich.console import Console, RenderableType
 from rich.terminal_theme import TerminalTheme
 
+from snakelab.arena.ranking import Ranking
 from snakelab.arena.report import Report
 from snakelab.play.game import Game
 from snakelab.render.picture import Painter
@@ -36,7 +36,8 @@ def report_html(report: Report) -> str:
     return as_html(report_view(report))
 
 
-def ranking_html(ranking: Sequence[Report]) -> str:
+def ranking_html(ranking: Ranking) -> str:
     """Games are paired only within a world, so each has its own table."""
     worlds = dict.fromkeys(report.world for report in ranking)
-    return "".join(as_html(comparison_view([each for each in ranking if each.world == world])) for world in worlds)
+    *others, last = [[each for each in ranking if each.world == world] for world in worlds] or [[]]
+    return "".join(map(as_html, [*map(comparison_view, others), comparison_view(last, ranking.failures)]))

@@ -10,10 +10,12 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
 
+from snakelab.arena.ranking import merit
 from snakelab.arena.report import Report
 from snakelab.errors import InputError, unknown
 from snakelab.files import numbered, output_path, replacing
 
+_MOST_RANKED = 100
 FORMATS = (".png", ".svg", ".pdf")
 X_AXES = ("generations", "episodes", "steps", "seconds")
 COLOURS = ("#0072b2", "#e69f00", "#009e73", "#cc79a7", "#56b4e9", "#d55e00", "#555555")  # Okabe and Ito's
@@ -86,7 +88,7 @@ def plot_curves(runs: Mapping[str, Sequence[Mapping[str, Any]]], x: str | None =
 
 
 def plot_comparison(reports: Sequence[Report]) -> Figure:
-    ranked = sorted(reports, key=lambda report: report.mean_score)
+    ranked = sorted(reports, key=merit)[:_MOST_RANKED][::-1]
     figure, axes = _axes(1.4 + 0.6 * len(ranked))
     width = max(report.max_score for report in ranked) // 100 + 1
     axes.set_ylim(-0.5, len(ranked) - 0.5)

@@ -1,4 +1,4 @@
-"""Evaluations in the terminal."""
+"""Evaluations as tables."""
 
 import math
 from collections.abc import Sequence
@@ -8,7 +8,9 @@ from rich.console import Group, RenderableType
 from rich.table import Table
 from rich.text import Text
 
+from snakelab.arena.ranking import Failure, Ranking, places
 from snakelab.arena.report import Interval, Report, mean_interval
+from snakelab.render.spreadsheet import csv_bytes
 from snakelab.render.words import ENDING_WORDS, amount
 
 _BARS, _BAR_WIDTH = 12, 36
@@ -73,25 +75,44 @@ def report_view(report: Report) -> RenderableType:
     )
 
 
-def comparison_view(reports: Sequence[Report]) -> RenderableType:
+def comparison_view(reports: Sequence[Report], failures: Sequence[Failure] = ()) -> RenderableType:
     """Best first. Games are paired by seed, so each gap to the best has its own, tighter interval."""
-    ranked = sorted(reports, key=lambda report: (-report.mean_score, report.mean_steps_to_win or 0))
-    table = Table(box=None, pad_edge=False)
+    ranked, table = places(reports), Table(box=None, pad_edge=False)
+    table.add_column("#", justify="right")
     table.add_column("agent", overflow="fold")
     table.add_column("assist")
     for heading in ("mean", "gap to best", "wins", "steps to win"):
         table.add_column(heading, justify="right", no_wrap=heading != "steps to win")
-    for report in ranked:
-        gaps = report.scores - ranked[0].scores
+    for place, report in ranked:
+        best = ranked[0][1]
+        gaps = report.scores - best.scores
         table.add_row(
+            str(place),
             Text(report.agent),
             report.assist,
             with_margin(report.mean_score, report.mean_score_ci95),
-            "" if report is ranked[0] else with_margin(gaps.mean(), mean_interval(gaps)),
+            "" if report is best else with_margin(gaps.mean(), mean_interval(gaps)),
             f"{report.win_rate:.1%}",
             "" if report.mean_steps_to_win is None else f"{report.mean_steps_to_win:,.0f}",
         )
-    return Group(Text(f"{_conditions(ranked[0])}; ± is the 95% interval\n"), *_caveats(reports), table)
+    for failure in failures:
+        table.add_row("", Text(failure.agent), "", Text("failed", "red"))
+    title = f"{_conditions(reports[0])}; ± is the 95% interval\n" if reports else "No agent finished its games.\n"
+    causes = (Text.assemble("\n", (failure.agent, "bold"), f"\n  {failure.error}") for failure in failures)
+    return Group(Text(title), *_caveats(reports), table, *causes)
+
+
+def ranking_csv(ranking: Ranking) -> bytes:
+    headings = "rank agent assist world games seed mean_score low high win_rate win_low win_high steps_to_win error"
+    rows: list[tuple[object, ...]] = [
+        (
+            *(place, each.agent, each.assist, str(each.world), each.games, each.seed),
+            *(each.mean_score, *(each.mean_score_ci95 or (None, None))),
+            *(each.win_rate, *each.win_rate_ci95, each.mean_steps_to_win, None),
+        )
+        for place, each in places(ranking)
+    ]
+    return csv_bytes(headings, rows + [(None, agent, *[None] * 11, error) for agent, error in ranking.failures])
 
 
 def boards_view(reports: Sequence[Report]) -> RenderableType:

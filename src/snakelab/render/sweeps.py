@@ -1,9 +1,6 @@
 """A sweep's results: in the terminal, as CSV and as a plot."""
 
-import csv
-import io
-from collections.abc import Callable, Iterable, Sequence
-from typing import Any
+from collections.abc import Callable, Sequence
 
 from matplotlib.figure import Figure
 from matplotlib.ticker import EngFormatter
@@ -13,6 +10,7 @@ from rich.text import Text
 
 from snakelab.render.plots import COLOURS, Plot, literal
 from snakelab.render.results import with_margin
+from snakelab.render.spreadsheet import csv_bytes
 from snakelab.render.words import amount, duration
 from snakelab.runs.standings import Results
 
@@ -57,16 +55,6 @@ def sweep_view(results: Results) -> RenderableType:
     return Group(*parts, Text(method))
 
 
-def _csv(headings: str, rows: Iterable[Sequence[Any]]) -> bytes:
-    """A spreadsheet would run a text that starts like a formula, so such a text gets an apostrophe."""
-    file = io.StringIO()
-    writer = csv.writer(file)
-    writer.writerow(headings.split())
-    for row in rows:
-        writer.writerow(f"'{v}" if isinstance(v, str) and v.lstrip().startswith(tuple("=+-@")) else v for v in row)
-    return file.getvalue().encode()
-
-
 def table_csv(results: Results) -> bytes:
     headings = (
         "world rank label assist seeds games mean_score low high difference difference_low difference_high "
@@ -82,7 +70,7 @@ def table_csv(results: Results) -> bytes:
         for ranking in results.rankings
         for rank, row in enumerate(ranking.standings, 1)
     )
-    return _csv(headings, rows)
+    return csv_bytes(headings, rows)
 
 
 def runs_csv(results: Results) -> bytes:
@@ -93,7 +81,7 @@ def runs_csv(results: Results) -> bytes:
         for run, score in row.scores.items()
         if not row.fixed
     )
-    return _csv("world label run mean_score", rows)
+    return csv_bytes("world label run mean_score", rows)
 
 
 def plot_sweep(results: Results) -> Figure:

@@ -69,7 +69,7 @@ class Insights:
         head, codes = game.head_cell, self._sense.codes if self._sense and thought.inputs.size else ()
         return Insight(
             rays=fitted.rays(head) if fitted and fitted.rays else [],
-            patch=fitted.patch(head) if fitted and fitted.patch else [],
+            patch=fitted.patch(head) if fitted and fitted.patch else list(thought.marks),
             route=plan.route[:MAX_PLANNED] if plan else [],
             cycle=_in_order(plan.cycle) if plan else [],
             inputs=_rounded(thought.inputs[self._shown[0]]),

@@ -77,7 +77,7 @@ class Brain(Message):
 class Insight(Message):
     type: Literal["insight"] = "insight"
     rays: list[list[int]]  # the cells along each
-    patch: list[int]  # other cells that it senses
+    patch: list[int]  # other cells that it senses, or that a bot has marked
     route: list[int]  # the cells that a solver means to enter, up to the food
     cycle: list[int]  # the cells of the cycle that it will then be on, in order; left out on a large board
     inputs: list[float]

@@ -109,7 +109,7 @@ def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
 def track_of_moves(player: Player, agent: Agent | None, game: Game, moves: np.ndarray, since: int, games: int) -> Track:
     """A game that has been played, by `player` from step `since` on. A Python function is not run again."""
     _require_short(len(moves))
-    notes = _Notes(agent, game, games) if agent and not agent.decider.users else None
+    notes = _Notes(agent, game, games) if agent and not (agent.decider.users or agent.decider.blame) else None
     if notes:
         notes.rethink(game, moves, since, while_room=True)
         notes.add_last(game, moves, since)

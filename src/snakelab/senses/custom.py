@@ -55,7 +55,7 @@ def _count_inputs(games: Games, sensor: Custom, memory: np.ndarray, out: np.ndar
     return call_address(sensor.address, (games.at(0), sensor.borrowed, memory, out, sensor.width))
 
 
-def _observed_by(users: UsersFunction) -> dict[str, Sense]:
+def observed_by(users: UsersFunction) -> dict[str, Sense]:
     """The senses that it passes to `game.observe`, which must be defined before it."""
     found = {}
     for text in sorted(texts_for("observe", users.function) - {users.name}):
@@ -64,7 +64,7 @@ def _observed_by(users: UsersFunction) -> dict[str, Sense]:
     return found
 
 
-def _borrow(senses: Iterable[Sense], board: Board) -> tuple[tuple[Borrowed, ...], int]:
+def borrow(senses: Iterable[Sense], board: Board) -> tuple[tuple[Borrowed, ...], int]:
     """And the length of the memory, in which theirs follow a copy of the board's shape."""
     borrowed, end = [], board.dimensions
     for sense in senses:
@@ -77,10 +77,10 @@ def _sense_of(inputs: Sequence[str] | None, per_move: bool, assist: Assist, user
     function, nothing = users.function, np.empty(0, np.float32)
     if not inspect.isfunction(function) or len(inspect.signature(function).parameters) != 1 + per_move:
         raise InputError(f"{users} must be a plain function, and take {'(game, action)' if per_move else '(game)'}.")
-    observed, writer = _observed_by(users), list[Callee]()
+    observed, writer = observed_by(users), list[Callee]()
 
     def fit(board: Board) -> Fitted:
-        games, (borrowed, words) = World(board).games(1), _borrow(observed.values(), board)
+        games, (borrowed, words) = World(board).games(1), borrow(observed.values(), board)
         memory = np.zeros(words, np.int64)
         if not writer:
             write, file = _writer(checked(function), viewer([*observed]), per_move), Path(function.__code__.co_filename)

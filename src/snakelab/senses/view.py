@@ -8,6 +8,7 @@ import numpy as np
 from snakelab.game import NONE, WALL, Position
 from snakelab.jit import compiled, inlined
 from snakelab.jit.foreign import add_text_method
+from snakelab.jit.members import add_method
 from snakelab.senses.sense import Sensor
 
 
@@ -86,9 +87,11 @@ def _observer(index: int) -> Callable[[View], np.ndarray]:
     return observe
 
 
-def viewer(senses: Sequence[str]) -> Callable[[Position, tuple, np.ndarray], View]:
+def viewer(senses: Sequence[str], **methods: Callable[..., None]) -> Callable[[Position, tuple, np.ndarray], View]:
     """What makes a View whose `observe` knows these senses. The memory starts with room for the board's shape."""
     cls = type("View", (View,), {})
+    for name, method in methods.items():
+        add_method(cls, name, method)
     observers = {name: _observer(index) for index, name in enumerate(senses)}
     add_text_method(cls, "observe", observers, "give game.observe the name of another sense, as a constant like 'rays'")
 

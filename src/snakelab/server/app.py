@@ -16,6 +16,7 @@ from snakelab.errors import InputError
 from snakelab.server.access import Access, Gate
 from snakelab.server.games.channel import serve_session
 from snakelab.server.games.session import Session
+from snakelab.server.library.bots import BotFolder
 from snakelab.server.library.catalogue import MAX_UPLOAD_BYTES, Library
 from snakelab.server.library.routes import agent_routes, sweep_routes
 from snakelab.server.limits import CellBudget
@@ -28,9 +29,9 @@ MAX_SOCKETS = 200
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
-def create_app(runs: Path, access: Access, code: list[Path]) -> ASGIApp:
+def create_app(runs: Path, access: Access, code: list[Path], bots: Path | None = None) -> ASGIApp:
     library, trainings, cell_budget, sessions = (
-        Library(runs),
+        Library(runs, BotFolder(bots)),
         TrainingProcesses(runs, code),
         CellBudget(),
         set[Session](),

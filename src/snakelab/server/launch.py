@@ -30,11 +30,21 @@ def _listen(host: str, port: int) -> socket.socket:
         raise InputError(f"Can't listen on {host}, port {port}: {error.strerror}.") from None
 
 
-def serve(host: str | None, port: int, runs: Path, browser: bool, code: list[Path], say: Callable[[str], None]) -> None:
+def serve(
+    host: str | None,
+    port: int,
+    runs: Path,
+    browser: bool,
+    code: list[Path],
+    bots: Path | None,
+    say: Callable[[str], None],
+) -> None:
     """Giving a `host` shares the lab, and then every visitor needs a token."""
     require_range("The port", port, 0, 65535)
     if not (PAGE / "index.html").exists():
         raise InputError("The lab's page hasn't been built. In snakelab's folder, run: make lab")
+    if bots and not bots.is_dir():
+        raise InputError(f"{bots} is not a folder. --bots takes the folder that your bots are in.")
     if runs.exists() and not runs.is_dir():
         raise InputError(f"{runs} is not a folder.")
     access = Access(host or LOOPBACK, shared=host is not None)
@@ -56,7 +66,7 @@ def serve(host: str | None, port: int, runs: Path, browser: bool, code: list[Pat
         if browser:
             threading.Thread(target=webbrowser.open, args=[link], daemon=True).start()
         config = uvicorn.Config(
-            create_app(runs, access, code),
+            create_app(runs, access, code, bots),
             log_level="warning",
             proxy_headers=False,
             ws_max_size=_MAX_MESSAGE_BYTES,

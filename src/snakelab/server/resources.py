@@ -13,7 +13,7 @@ Value = bool | int | float | str | None
 class AgentInfo(Message):
     id: str
     name: str
-    group: Literal["built-in", "run", "file"]
+    group: Literal["built-in", "run", "file", "bot"]
     assist: str
     board: str | None  # its own
     about: str

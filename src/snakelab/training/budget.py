@@ -1,30 +1,18 @@
 """When a run ends, and how far along its schedules are."""
 
-import re
 from collections.abc import Mapping
-from typing import Annotated, Any
+from typing import Annotated
 
-from pydantic import BeforeValidator, Field
+from pydantic import Field
 
-from snakelab.errors import InputError
-from snakelab.settings import Settings
+from snakelab.settings import Settings, Timed
 
 Spent = Mapping[str, float]
 """What a run has used so far, under the names of the budget's limits."""
 
 LIMITS = ("generations", "episodes", "steps", "seconds")
-_SECONDS = {"": 1, "s": 1, "m": 60, "min": 60, "h": 3600}
 _NEARLY_DONE = 0.999  # A fraction of 1 tells a trainer that the budget is spent.
 _MOST = 10**15
-
-
-def _parse_time(value: Any) -> Any:
-    if not isinstance(value, str):
-        return value
-    match = re.fullmatch(r"(\d+(?:\.\d+)?)\s*([a-z]*)", value.strip().lower())
-    if not match or match[2] not in _SECONDS:
-        raise InputError(f"{value[:60]!r} is not a time. Write it like 90s, 10m or 2h.")
-    return float(match[1]) * _SECONDS[match[2]]
 
 
 class Budget(Settings):
@@ -33,7 +21,7 @@ class Budget(Settings):
     generations: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many generations.")
     episodes: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many training games.")
     steps: int | None = Field(None, ge=1, le=_MOST, description="Stop after this many training steps.")
-    seconds: Annotated[float | None, BeforeValidator(_parse_time)] = Field(
+    seconds: Annotated[float | None, Timed] = Field(
         None, ge=0.001, le=10**9, description="Stop after this long. Also written like 90s, 10m or 2h."
     )
     target_score: float | None = Field(

@@ -47,6 +47,7 @@ export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight })
           {insight.cycle.length > 0 && " In the flat view, the thin line is the cycle that it will be on after eating."}
         </Hint>
       )}
+      {brain.input_count === 0 && insight.patch.length > 0 && <Hint>Violet shows the cells that it has marked.</Hint>}
       {brain.table && <QTable table={brain.table} state={insight.state} />}
       {brain.layers.length > 0 && (
         <>

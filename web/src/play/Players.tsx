@@ -7,7 +7,7 @@ import type { AgentInfo, Scene } from "../protocol";
 import { focusBoard, YOU } from "./useSteering";
 
 const MAX_SEATS = 4;
-const GROUPS = { "built-in": "Built in", run: "Your runs", file: "Loaded" };
+const GROUPS = { bot: "Your bots", "built-in": "Built in", run: "Your runs", file: "Loaded" };
 
 export function Players(props: { table: Table; scene: Scene; race: boolean; swap: () => void }) {
   const { table, scene, race } = props;

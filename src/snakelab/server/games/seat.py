@@ -61,7 +61,10 @@ class Seat:
         elif self.played >= MAX_MOVES:
             raise InputError(f"The lab keeps {MAX_MOVES:,} moves of a game, and this one has reached that.")
         elif self.agent:
-            self._moves += self.agent.advance(game, count).tobytes()
+            # A user's code may fail at any move, and the moves before that one must be kept.
+            singly = self.agent.decider.users is not None
+            for _ in range(count if singly else 1):
+                self._moves += self.agent.advance(game, 1 if singly else count).tobytes()
         else:
             game.step(self.steering.next(game))
             self._moves.append(game.heading)

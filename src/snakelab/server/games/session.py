@@ -39,6 +39,7 @@ class Session:
 
     def close(self) -> None:
         self._cell_budget.take(self, 0)
+        self._seats = []  # A bot's process ends with its game.
 
     def wait(self) -> float | None:
         """Seconds until the next tick, or None if none is coming."""
@@ -188,10 +189,15 @@ class Session:
         if not (self._looking and seat and seat.agent) or seat.game.over:
             self._insights = self._insights if seat and seat.agent else None
             return []
-        if self._insights and (self._insights.agent, self._insights.board) == (seat.agent, seat.game.board):
-            return [self._insights.into(seat.game)]
-        self._insights = Insights(seat.agent, seat.game.board)
-        return [self._insights.brain, self._insights.into(seat.game)]
+        replies: list[m.Reply] = []
+        if not (self._insights and (self._insights.agent, self._insights.board) == (seat.agent, seat.game.board)):
+            self._insights = Insights(seat.agent, seat.game.board)
+            replies.append(self._insights.brain)
+        try:
+            return [*replies, self._insights.into(seat.game)]
+        except InputError as error:  # The moves before it must still reach the browser.
+            self._paused = True
+            return [*replies, self.status(), m.Problem(text=str(error))]
 
 
 def _one_person_at_most(players: Sequence[str]) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
+from typing import Literal
 
 import numpy as np
 
@@ -16,6 +17,7 @@ from snakelab.formats.catalogue import decode
 from snakelab.game import RULE_SETS, Board, World
 from snakelab.runs.folder import RunFolder
 from snakelab.runs.sweep import SweepFolder, find_sweeps
+from snakelab.server.library.bots import BotFolder
 from snakelab.server.limits import require_lab_size
 from snakelab.server.resources import AgentInfo
 
@@ -23,6 +25,7 @@ MAX_UPLOAD_BYTES = 16 * 2**20
 MAX_UPLOADS = 200
 MAX_RUNS_LISTED = 200
 UNTRAINED = "untrained"
+_GROUPS: dict[str, Literal["run", "file", "bot"]] = {"run": "run", "file": "file", "bot": "bot"}
 
 
 def world_for(own: World, board: str | None, wrap: bool | None, rules: str | None) -> World:
@@ -40,10 +43,10 @@ def world_for(own: World, board: str | None, wrap: bool | None, rules: str | Non
 
 
 class Library:
-    """An agent's id is a built-in name, `run:NAME`, `kept:ROUND:NAME` or `file:NAME`."""
+    """An agent's id is a built-in name, `run:NAME`, `kept:ROUND:NAME`, `file:NAME` or `bot:NAME`."""
 
-    def __init__(self, runs: Path) -> None:
-        self.runs = runs
+    def __init__(self, runs: Path, bots: BotFolder) -> None:
+        self.runs, self._bots = runs, bots
         self._uploads = runs / ".agents"
 
     def _inside(self, path: Path) -> Path:
@@ -92,6 +95,8 @@ class Library:
 
     def agent(self, id_: str) -> Agent:
         kind, _, name = id_.partition(":")
+        if kind == "bot":
+            return self._bots.agent(name)
         if kind == "run":
             return replace(self.folder(name).read_champion(), name=name)
         if kind == "kept":
@@ -117,6 +122,7 @@ class Library:
 
     def _ids(self) -> Iterator[str]:
         yield from (*built_in_names(), UNTRAINED)
+        yield from (f"bot:{name}" for name in self._bots.files())
         yield from (f"run:{name}" for name in self.run_names()[:MAX_RUNS_LISTED])
         yield from (f"file:{file.stem}" for file in sorted(self._uploads.glob("*.safetensors")))
 
@@ -148,7 +154,7 @@ def describe(id_: str, agent: Agent) -> AgentInfo:
     return AgentInfo(
         id=id_,
         name=agent.name,
-        group="run" if id_.startswith("run:") else "file" if id_.startswith("file:") else "built-in",
+        group=_GROUPS.get(id_.partition(":")[0], "built-in"),
         assist=agent.assist,
         board=agent.world.board.name if agent.sense else None,
         about=agent.summary or f"Senses '{agent.sense}'.",
