@@ -28,7 +28,7 @@ def test_the_starter_eats_and_goes_through_every_command(cli):
 def test_a_sweep_judges_a_bot_by_its_whole_name():
     source = bot((EXAMPLES / "toward_food.py").read_text("utf-8").replace("def move", "def other")) + ":other"
     sweep = snakelab.sweep(["move-scorer"], agents=[source], seeds=1, generations=1, games=5, out="sweep")
-    assert source in [row.label for row in sweep.results.rows]
+    assert source in [row.label for row in sweep.results.rankings[0].rows]
 
 
 @pytest.mark.parametrize("name", ["toward_food.py", "a_star.py", "shortcuts.py"])
@@ -47,15 +47,15 @@ def test_each_bot_of_the_docs_beats_the_one_before():
     assert marks[0][-1] == Game(seed=1).food_cell
 
 
-@pytest.mark.parametrize("answer", ["'up'", "'Up'", "(0, -1)", "3"])
+@pytest.mark.parametrize("answer", ["'up'", "'Up'", "(-1, 0)", "2"])
 def test_a_move_is_a_name_a_vector_or_a_number(answer):
     game = Game(seed=0).arrange([(5, 5)], food=(0, 0))
     game.step(snakelab.load(bot(f"def move(game): return {answer}")).act(game))
-    assert game.head == (5, 4)
+    assert game.head == (4, 5)
 
 
 def test_a_file_as_windows_saves_it_and_its_neighbour():
-    bot("WAY = 'down'", "_way_of_the_bot.py")
+    bot("WAY = 'right'", "_way_of_the_bot.py")
     Path("é.py").write_bytes("\ufeff# café\r\nfrom _way_of_the_bot import WAY\r\nmove = lambda g: WAY\r\n".encode())
     assert snakelab.load("é.py").act(Game(seed=0)) == 1
 

@@ -31,7 +31,8 @@ def test_a_changed_sense_is_refused_with_advice_that_works(cli):
     assert contents("a") == before
     assert cli("eval", "a", "--code", "a.py", *played.err.split()[-2:], "--json").json["mean_score"] < score / 2
     advice = shlex.split(resumed.err.rpartition("snakelab ")[2].replace("\\", "/"))
-    assert cli(*advice, "--code", "a.py", "--json").json["eval"]["mean_score"] > 1
+    anew = cli(*advice, "--code", "a.py", "--json").json
+    assert cli("eval", anew["run"], "--code", "a.py", "--json").json["mean_score"] == anew["eval"]["mean_score"] < score
 
 
 def test_two_senses_of_one_name_each_go_to_their_own_agent(cli):

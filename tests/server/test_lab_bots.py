@@ -40,9 +40,9 @@ def test_a_bot_is_listed_marks_cells_shows_its_error_and_reloads(lab, bots):
         table.send("step")
         assert "ZeroDivisionError at line 3" in error_of(table)
         head = table.body()[0]
-        (bots / "mine.py").write_text(code.format("'down'"), "utf-8")
+        (bots / "mine.py").write_text(code.format("'right'"), "utf-8")
         table.ask("step", "tick")
-        assert (table.frames[0]["steps"], table.body()[0]) == (3, head + 1)
+        assert (table.frames[0]["step"], table.body()[0]) == (3, head + 1)
     until(lambda: len(psutil.Process(lab.process.pid).children()) == 1)  # The one that is started ahead.
 
 

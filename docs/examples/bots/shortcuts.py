@@ -3,10 +3,10 @@ class Shortcuts:
 
     place = None
 
-    def lay_cycle(self, width, height):
+    def lay_cycle(self, height, width):
         """To and fro along the rows, and back up the first column."""
-        rows = [(x if y % 2 == 0 else width - x, y) for y in range(height) for x in range(1, width)]
-        cycle = rows + [(0, y) for y in reversed(range(height))]
+        rows = [(y, x if y % 2 == 0 else width - x) for y in range(height) for x in range(1, width)]
+        cycle = rows + [(y, 0) for y in reversed(range(height))]
         self.place = {cell: index for index, cell in enumerate(cycle)}
 
     def move(self, game):

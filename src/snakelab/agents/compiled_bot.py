@@ -61,7 +61,7 @@ class BotScorer(NamedTuple):
                 self.memory[:] = 0
                 random.seed(stream)
                 np.random.seed(stream)
-            self.record[0], self.view_memory[-1] = snake, 0
+            self.record[0], self.view_memory[len(self.view_memory) - 1] = snake, 0
             self.record[0].agent_key = stream  # The whole key would give away that of the food.
             shown = Position(game.board, game.rules, self.record, game.ring, game.slots, game.free)
             latest[_ACTION] = call_address(self.address, (shown, self.borrowed, self.view_memory, self.memory))
@@ -72,9 +72,10 @@ class BotScorer(NamedTuple):
 
 @inlined
 def _mark(self: View, cell: int) -> None:
-    count = self.memory[-1]
+    last = len(self.memory) - 1
+    count = self.memory[last]
     if count < MAX_MARKS and 0 <= cell < len(self.position.board.neighbours):
-        self.memory[-2 - count], self.memory[-1] = cell, count + 1
+        self.memory[last - 1 - count], self.memory[last] = cell, count + 1
 
 
 def _chooser(function: Callable[..., Any], view_of: Callable[..., View], remembers: bool) -> Callable[..., int]:

@@ -77,10 +77,7 @@ def enter(
     require_range("The number of agents", sum(len(found or [None]) for found in folders), 1, MAX_ENTRIES)
     is_named = [not (found or (apart and split_bot(source))) for source, found in zip(sources, folders, strict=True)]
     named = [source for source, wanted in zip(sources, is_named, strict=True) if wanted]
-    if any(folders):
-        agents = [load_as_it_is(source, **options) for source in named]
-    else:
-        agents = load_together(named, **options)
+    agents = [load_as_it_is(each, **options) for each in named] if any(folders) else load_together(named, **options)
     entries, loaded = [], iter(agents)
     for source, found, wanted in zip(sources, folders, is_named, strict=True):
         if found:

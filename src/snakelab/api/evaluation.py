@@ -49,7 +49,11 @@ def evaluate(agent: AgentLike, **options: Any) -> Report:
     """
     if options.keys() & {"boards", "maps"}:
         raise InputError("evaluate gives one report. For several boards, use compare([agent], boards=...).")
-    return compare([agent], **{"move_time": None} | options)[0]
+    options.setdefault("move_time", None)
+    ranking = compare([agent], **options)
+    if ranking.failures:
+        raise InputError(ranking.failures[0].error)
+    return ranking[0]
 
 
 def compare(

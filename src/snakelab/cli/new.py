@@ -9,7 +9,7 @@ from snakelab.errors import InputError
 
 STARTER = '''"""A Snake bot. snakelab calls `move` before each step, and the snake goes where it says."""
 
-# game.head and game.food are cells, like (x, y), and game.body lists the snake's cells from its head.
+# game.head and game.food are cells, like (row, column), and game.body lists the snake's cells from its head.
 # game.is_fatal(action) tells whether a move would end the game.
 # game.copy() gives a game that you can try moves on, with .step(action).
 

@@ -7,7 +7,7 @@ import threading
 import weakref
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
-from typing import Any, Self, TypeVar, Unpack
+from typing import Any, Self, TypeVar, Unpack, cast
 
 import numpy as np
 
@@ -422,6 +422,7 @@ class Game:
                 return int(given)
             if given.shape == (dimensions,) and np.count_nonzero(given) == 1 and given.sum() in (1, -1):
                 return int(np.flatnonzero(given)[0]) + (dimensions if given.sum() < 0 else 0)
+        names = " Or up, down, left or right." * (dimensions == 2)
         raise InputError(
             f"{action!r:.80} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
             f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0."
@@ -431,7 +432,7 @@ class Game:
 
     def _cell(self, place: Action) -> int:
         try:
-            coordinates = np.unravel_index(place, self.board.shape) if np.ndim(place) == 0 else place
+            coordinates = np.unravel_index(cast(int, place), self.board.shape) if np.ndim(place) == 0 else place
             cell = int(np.ravel_multi_index(tuple(coordinates), self.board.shape))  # type: ignore[arg-type]
         except (ValueError, TypeError):
             raise InputError(f"{place!r} is not a cell of {self.board}.") from None
