@@ -41,6 +41,7 @@ test-lowest: .venv/installed-dev
 	$(BIN)/python -m pip --python $(LOWEST)/bin/python install --quiet --constraint $(LOWEST)/pins.txt --constraint $(LOWEST)/torch.txt \
 		--editable ".[sb3]" httpx hypothesis playwright psutil pytest
 	$(LOWEST)/bin/python -m pytest -m "not slow" -W "ignore::DeprecationWarning"
+
 lint: .venv/installed-dev $(PAGE)
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check

@@ -28,7 +28,7 @@ def test_the_starter_eats_and_goes_through_every_command(cli):
 def test_a_sweep_judges_a_bot_by_its_whole_name():
     source = bot((EXAMPLES / "toward_food.py").read_text("utf-8").replace("def move", "def other")) + ":other"
     sweep = snakelab.sweep(["move-scorer"], agents=[source], seeds=1, generations=1, games=5, out="sweep")
-    assert source in [row.label for row in sweep.results.rankings[0].rows]
+    assert source in [row.label for row in sweep.results.rankings[0].standings]
 
 
 @pytest.mark.parametrize("name", ["toward_food.py", "a_star.py", "shortcuts.py"])

@@ -332,7 +332,10 @@ class Game:
         return type(self)(world=self.world, seed=self.seed, number=self.number, purpose=self._purpose)
 
     def step(self, action: Action, *, food: Action | None = None) -> None:
-        """Make a move: an action number, a direction vector or, in 2-D, a name like "up". If it eats, the next food is `food`, if given."""
+        """Make a move: an action number, a direction vector or, in 2-D, a name like "up".
+
+        If it eats, the next food is `food`, if given.
+        """
         if self._snake["ending"]:
             raise InputError(f"The game is over ({self.ending}). Start a new one.")
         action, cell = self.action_number(action), _DRAW
@@ -425,9 +428,7 @@ class Game:
         names = " Or up, down, left or right." * (dimensions == 2)
         raise InputError(
             f"{action!r:.80} is not a move on {self.board}. Give a whole number from 0 to {2 * dimensions - 1}, "
-            f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0."
-            + " Or up, down, left or right."
-            * (dimensions == 2)
+            f"or {dimensions} numbers of which one is 1 or -1 and the rest are 0.{names}"
         )
 
     def _cell(self, place: Action) -> int:
