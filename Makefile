@@ -35,11 +35,11 @@ test: .venv/installed-dev $(PAGE)
 test-lowest: LOWEST := .venv/lowest
 test-lowest: .venv/installed-dev
 	$(BIN)/uv venv --quiet --clear --python $(BIN)/python $(LOWEST)
-	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --extra sb3 pyproject.toml > $(LOWEST)/lowest.txt
+	$(BIN)/uv pip compile --quiet --python $(BIN)/python --resolution lowest-direct --extra sb3 --extra onnx pyproject.toml > $(LOWEST)/lowest.txt
 	grep -E '^torch==' constraints.txt > $(LOWEST)/torch.txt
 	grep -vE '^(torch|triton|nvidia|cuda)' $(LOWEST)/lowest.txt > $(LOWEST)/pins.txt
 	$(BIN)/python -m pip --python $(LOWEST)/bin/python install --quiet --constraint $(LOWEST)/pins.txt --constraint $(LOWEST)/torch.txt \
-		--editable ".[sb3]" httpx hypothesis playwright psutil pytest
+		--editable ".[sb3,onnx]" httpx hypothesis playwright psutil pytest
 	$(LOWEST)/bin/python -m pytest -m "not slow" -W "ignore::DeprecationWarning"
 
 lint: .venv/installed-dev $(PAGE)

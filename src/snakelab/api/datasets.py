@@ -57,7 +57,7 @@ def dataset(
         same_sense = (sense, moves.relative) == (player.sense, player.moves.relative)
         writers = [Writer(batch, player.compile(world.board)[0], same_sense) for batch in batches]
     shape = found.shape(world.board, found.fit(world.board), flat and not found.image)
-    with (own if own and own.users else found).blame:
+    with player.blame if player.decider.blame or (own and own.users) else found.blame:
         return transcribe(writers, games, shape, np.dtype(found.dtype))
 
 

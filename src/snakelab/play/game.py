@@ -25,94 +25,28 @@ from snakelab.game import (
     WALL,
     Board,
     BoardLike,
-    Ending,
     Games,
     PlayOptions,
     Purpose,
     Rules,
     State,
     World,
-    clear,
     derive,
-    grow,
-    move,
-    place_food,
     room_for_copy,
     series,
 )
-from snakelab.jit import entry_point, fixed_kernel, kernel
+from snakelab.jit import entry_point
+from snakelab.play import kernels
 from snakelab.senses.catalogue import find_sense
-from snakelab.senses.sense import Sense, Sensor
+from snakelab.senses.sense import Sense
 
 Coordinates = tuple[int, ...]
 Action = int | np.integer | str | Sequence[int] | np.ndarray
 
 Tool = TypeVar("Tool")
 MAX_MARKS = 2500
-_DRAW = -1
 _SEEDED_COPIES = 1001  # a stream under a seed that no real game has
 _first_clocks = itertools.count(0, 2**32)  # far apart, so that no game takes another's memory for its own
-
-
-@fixed_kernel
-def _begin(games: Games, key: int, clock: int) -> None:
-    games.at(0).snake.clock = clock
-    games.begin(0, key)
-
-
-@fixed_kernel
-def _step(games: Games, action: int, food: int) -> None:
-    game = games.at(0)
-    if move(game, action):
-        if food == _DRAW:
-            place_food(game, games.state.keys[0])
-        else:
-            game.snake.food = food
-
-
-@kernel
-def _follow(games: Games, moves: np.ndarray, foods: np.ndarray) -> None:
-    snake = games.at(0).snake
-    first = snake.score
-    foods[0] = snake.food
-    for action in moves:
-        if snake.ending != Ending.PLAYING.value:
-            return
-        games.tick(0, action)
-        foods[snake.score - first] = snake.food
-
-
-@fixed_kernel
-def _survey(games: Games, offsets: np.ndarray) -> int:
-    game, bits = games.at(0), 0
-    for axis in range(len(offsets)):
-        offsets[axis] = game.food_offset(axis)
-    for action in range(2 * len(offsets)):
-        bits |= game.is_fatal(action) << action
-    return bits
-
-
-@kernel
-def _arrange(games: Games, body: np.ndarray, heading: int, food: int) -> None:
-    game = games.at(0)
-    clear(game, heading)
-    for age in range(len(body) - 1, -1, -1):
-        grow(game, body[age])
-    if food == _DRAW:
-        place_food(game, games.state.keys[0])
-    else:
-        game.snake.food = food
-
-
-@fixed_kernel
-def _copy(target: State, source: State, i: int, number: int, clock: int) -> None:
-    target.snake(0).clock = clock
-    target.copy_from(0, source, i, number)
-
-
-@kernel
-def _observe(games: Games, sensor: Sensor, memory: np.ndarray, out: np.ndarray) -> None:
-    sensor.observe(games.at(0), memory, out)
 
 
 def _new_clock() -> int:
@@ -152,7 +86,7 @@ class Game:
         require_range("The game's number", number, 0, MAX_SEED - 1)
         self.number, self._purpose = number, purpose
         self._attach(self.world.games(1), {}, is_copy=False)
-        _begin(self.games, derive(series(self.seed, purpose), number), _new_clock())
+        kernels.begin(self.games, derive(series(self.seed, purpose), number), _new_clock())
 
     def _attach(self, games: Games, shared_tools: dict[object, Any], is_copy: bool) -> None:
         self.games, self._snake, self._coordinates = games, games.state.snake(0), games.board.coordinates
@@ -207,7 +141,7 @@ class Game:
 
     def become(self, state: State) -> None:
         """Take the position, and the foods to come, of another game in this world."""
-        _copy(self.games.state, state, 0, SAME_FOOD, _new_clock())
+        kernels.copy(self.games.state, state, 0, SAME_FOOD, _new_clock())
 
     @property
     def board(self) -> Board:
@@ -286,13 +220,13 @@ class Game:
     def food_offsets(self) -> list[int]:
         """From the head, along each axis; the shorter way round on a wrapping board."""
         offsets = np.empty(self.board.dimensions, np.int64)
-        _survey(self.games, offsets)
+        kernels.survey(self.games, offsets)
         return offsets.tolist()
 
     @property
     def fatal_bits(self) -> int:
         """Bit `a` is set if action `a` is fatal."""
-        return _survey(self.games, np.empty(self.board.dimensions, np.int64))
+        return kernels.survey(self.games, np.empty(self.board.dimensions, np.int64))
 
     def is_fatal(self, action: Action) -> bool:
         return bool(self.fatal_bits >> self.action_number(action) & 1)
@@ -324,7 +258,7 @@ class Game:
         if moves.size and not 0 <= moves.min() <= moves.max() < self.board.actions:
             raise InputError(f"Moves on {self.board} are from 0 to {self.board.actions - 1}.")
         foods, before = np.empty(min(len(moves), self.board.cells) + 1, np.int64), self.score
-        _follow(self.games, np.array(moves, np.uint8), foods)
+        kernels.follow(self.games, np.array(moves, np.uint8), foods)
         return foods[: self.score - before + (self.ending != "won")].tolist()
 
     def restarted(self) -> Self:
@@ -338,13 +272,13 @@ class Game:
         """
         if self._snake["ending"]:
             raise InputError(f"The game is over ({self.ending}). Start a new one.")
-        action, cell = self.action_number(action), _DRAW
+        action, cell = self.action_number(action), kernels.DRAW
         if food is not None:
             cell, position = self._cell(food), self.games.at(0)
             target = position.board.neighbours[self.head_cell, position.effect(action)]
             if target == self.food_cell and (cell == target or position.is_body(cell)):
                 raise InputError(f"The food can't appear at {self.board.coordinates(cell)}: the snake is there.")
-        _step(self.games, action, cell)
+        kernels.step(self.games, action, cell)
 
     def arrange(self, body: Sequence[Action], *, heading: Action | None = None, food: Action | None = None) -> Self:
         """Start over from a position: `body` head first, with the score and the steps at zero."""
@@ -355,12 +289,12 @@ class Game:
         links = self.games.board.neighbours[cells[1:]] == cells[:-1, None]
         if not links.any(axis=1).all():
             raise InputError("Each cell of a body must be next to the one before it.")
-        food_cell = _DRAW if food is None else self._cell(food)
+        food_cell = kernels.DRAW if food is None else self._cell(food)
         if food_cell in cells:
             raise InputError("The food can't be on the body.")
         if heading is None:
             heading = links[0].argmax() if len(links) else self.board.dimensions
-        _arrange(self.games, cells, self.action_number(heading), food_cell)
+        kernels.arrange(self.games, cells, self.action_number(heading), food_cell)
         return self
 
     def copy(self, seed: int | None = None) -> Self:
@@ -386,7 +320,7 @@ class Game:
         """Game `i` of a batch in this game's world, as one more of this game's copies."""
         twin, state = object.__new__(type(self)), room_for_copy(games.state)
         self._copies += 1
-        _copy(state, games.state, i, self._copies, _new_clock())
+        kernels.copy(state, games.state, i, self._copies, _new_clock())
         twin.world, twin.seed, twin.number, twin._purpose = self.world, self.seed, self.number, self._purpose
         twin._attach(Games(games.board, games.rules, games.starts, state), self._shared_tools, is_copy=True)
         return twin
@@ -407,7 +341,7 @@ class Game:
             [sense.shape(self.board, fitted, flat) for flat in (False, True)],
         )
         return (
-            entry_point(_observe, self.games, fitted.sensor, memory, np.empty(0, sense.dtype)),
+            entry_point(kernels.observe, self.games, fitted.sensor, memory, np.empty(0, sense.dtype)),
             fitted.sensor,
             memory,
             shapes,
