@@ -15,9 +15,7 @@ import snakelab
 
 EXAMPLES = Path(__file__).parents[2] / "docs/examples/bots"
 TOWARD = (EXAMPLES / "toward_food.py").read_text("utf-8")
-AT_MOVE_3 = (
-    "import ctypes, os, sys, time\ndef move(game):\n    if game.steps == 2:\n        {}\n    return game.steps % 4\n"
-)
+AT_MOVE_3 = "import os, sys\ndef move(game):\n    if game.steps == 2:\n        {}\n    return game.steps % 4\n"
 FAULTS = {
     "syntax": ("def move(game)\n", "line 1: SyntaxError"),
     "imports": ("\nimport no_such_module", "line 2: ModuleNotFoundError"),
@@ -28,7 +26,7 @@ FAULTS = {
     "interrupts": (AT_MOVE_3.format("raise KeyboardInterrupt"), "KeyboardInterrupt at line 4.*Move 3 of game 0"),
     "reads": (AT_MOVE_3.format("input()"), "EOFError at line 4"),
     "loops": (AT_MOVE_3.format("while True: pass"), "more than 1 s.* at line 4.*Move 3 of game 0"),
-    "hogs": (AT_MOVE_3.format("sum(range(10**15))"), "more than 1 s.* at line 4"),
+    "hogs": (AT_MOVE_3.format("sum(range(10**15))"), "more than 1 s.* at line 4.*Game 0, seed 0"),
     "nonsense": (AT_MOVE_3.format("return 'north'"), "line 2: 'north' is not a move.*Move 3 of game 0"),
 }
 
@@ -57,6 +55,14 @@ def test_a_class_of_bots_gives_one_table():
     assert (len(rows), ranks["cycle"], ranks["ann"], ranks["loops"]) == (len(errors) + 4, "1", ranks["chatty"], "")
     assert done["reports"][0]["mean_score"] == snakelab.evaluate("class/ann.py", board="6x6", games=10).mean_score
     assert Path(done["plot"]).exists()
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows turns this crash into an exception")
+def test_a_crash_names_its_line_and_its_game():
+    code = "import ctypes\nbegun = []\ndef move(game):\n    begun.extend([0] * (game.steps == 0))\n"
+    folder_of(crash=code + "    return ctypes.string_at(1) if len(begun) == 41 else 0")
+    (failure,) = snakelab.compare(["class"], games=50).failures
+    assert "at line 5. (Game 40, seed 0.)" in failure.error
 
 
 def test_results_and_records_are_those_of_eval_with_any_number_of_workers():

@@ -47,9 +47,9 @@ def test_a_bot_is_listed_marks_cells_shows_its_error_and_reloads(lab, bots):
 
 
 def test_a_looping_bot_stalls_nobody(lab, bots):
-    (bots / "stuck.py").write_text("def move(game):\n    while True: pass\n", "utf-8")
+    (bots / "stuck.py").write_text("def spin(game):\n    while True: pass\n", "utf-8")
     with lab.table() as stuck, lab.table() as other:
-        stuck.send("open", players=["bot:stuck.py"])
+        stuck.send("open", players=["bot:stuck.py:spin"])
         open_paused(other, "greedy")
         other.play_out()
         assert "more than 1 s, and was stopped at line 2" in error_of(stuck)

@@ -31,14 +31,14 @@ _COMPILE_SECONDS = 120
 
 class Worker:
     def __init__(self, entrant: Entrant, answers: BinaryIO) -> None:
-        self._entrant, self._answers, self._sending = entrant, answers, threading.Lock()
+        self._entrant, self._answers, self._lock = entrant, answers, threading.Lock()
         self._arena: PythonArena | None = None
         self._game: Game | None = None  # of the positions that it is sent
         self._order, self._limit = 0, 0.0  # the number of the present order, and its seconds for a move
 
     def _send(self, **message: Any) -> None:
         try:
-            with self._sending:
+            with self._lock:
                 self._answers.write(json.dumps(message).encode() + b"\n")
                 self._answers.flush()
         except OSError:  # Whoever gave the orders is gone.
@@ -65,19 +65,21 @@ class Worker:
             elif time.monotonic() - since > limit:
                 self._fail(too_slow(limit), sys._current_frames()[thread])
             if limit:
-                playing = self._arena and self._arena.playing
-                self._send(where=where, done=playing.number if playing else 0)
-                self._arm(limit + _COMPILE_SECONDS * compiling)
-            else:
-                faulthandler.cancel_dump_traceback_later()
+                self._send()  # It fails if nobody is listening.
+            self._arm()
             time.sleep(_LOOK_SECONDS)
 
-    def _arm(self, seconds: float) -> None:
-        faulthandler.dump_traceback_later(seconds + _GRACE_SECONDS, file=self._answers, exit=True)
+    def _arm(self) -> None:
+        with self._lock:
+            if self._limit:
+                seconds = self._limit + _GRACE_SECONDS + _COMPILE_SECONDS * is_compiling()
+                faulthandler.dump_traceback_later(seconds, file=self._answers, exit=True)
+            else:
+                faulthandler.cancel_dump_traceback_later()
 
     def _begin(self, limit: float) -> None:
         self._order, self._limit = self._order + 1, limit
-        self._arm(limit)
+        self._arm()
 
     def _answer(self, answer: Any) -> None:
         self._limit = 0
@@ -85,8 +87,14 @@ class Worker:
 
     def _play(self, agent: Agent, series: Series) -> dict[str, Any]:
         self._arena = arena = PythonArena(agent, self._entrant.world, series.recording, first=series.games.start)
+
+        def announce(done: int) -> None:
+            """Ahead of each game, in case the process has no chance to say where it ended."""
+            self._send(where=f"(Game {series.games.start + done}, seed {series.seed}.)", done=done)
+
+        announce(0)
         start = time.perf_counter()
-        outcomes = arena.evaluate(series.seed, len(series.games))
+        outcomes = arena.evaluate(series.seed, len(series.games), announce)
         self._limit, seconds = 0, time.perf_counter() - start
         moves = arena.moves_of(series.seed, outcomes.steps) if series.recording else ()
         return {

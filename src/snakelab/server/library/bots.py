@@ -27,9 +27,11 @@ class BotFolder:
         return {printable(file.name): file for file in found if file.is_file()}
 
     def agent(self, name: str) -> Agent:
-        if not (file := self.files().get(name)):
+        stem, colon, function = name.partition(".py:")
+        file = self.files().get(stem + colon[:-1])
+        if not file or (colon and not function.isidentifier()):
             raise InputError(f"This lab has no bot called {name[:80]!r}. It lists the folder given with --bots.")
-        decider = LabBot(UsersFunction("bot", name, _Remote), file, self.new_process)
+        decider = LabBot(UsersFunction("bot", name, _Remote), f"{file}{colon[-1:]}{function}", self.new_process)
         return Agent(name, decider, label="solver", summary="Your own bot. Saving its file takes effect at once.")
 
     def new_process(self) -> BotProcess:
@@ -51,7 +53,7 @@ class _Remote:
         self._asked: object = None  # A bot may remember things, so it is asked once about a position.
 
     def __call__(self, game: Game) -> Action:
-        latest = read_bot(self._bot.file)._replace(label=self._bot.users.name)
+        latest = read_bot(self._bot.source)._replace(label=self._bot.users.name)
         if not (self._process and self._process.close.alive and latest == self._loaded):
             self._process, self._loaded, self._asked = self._bot.new_process(), latest, None
             self._process.load(Entrant.of(latest, game.world, MOVE_SECONDS))
@@ -65,7 +67,7 @@ class _Remote:
 @dataclass(frozen=True, eq=False)
 class LabBot(Decider):
     users: UsersFunction = field()
-    file: Path
+    source: str
     new_process: Callable[[], BotProcess]
     stranger = True
 
