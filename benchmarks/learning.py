@@ -18,6 +18,7 @@ class Case(NamedTuple):
     seeds: range
 
 
+_PPO_BOARDS = "5x5", "6x6", "10x10", "4x4x4", "5^3", "3^6"
 CASES = {
     "rays": Case("rays", {"generations": 150}, range(11, 16)),
     "compact": Case("compact", {}, range(11, 16)),
@@ -25,7 +26,7 @@ CASES = {
     "rays-tuned": Case("rays-tuned", {}, range(11, 14)),
     "q-table": Case("q-table", {}, range(11, 16)),
     "dqn": Case("dqn", {}, range(11, 16)),
-    **{f"ppo-{board}": Case("ppo", {"board": board}, range(11, 14)) for board in ("5x5", "6x6", "10x10", "5^3", "3^6")},
+    **{f"ppo-{board}": Case("ppo", {"board": board}, range(11, 14)) for board in _PPO_BOARDS},
 }
 
 

@@ -25,11 +25,13 @@ class Row(NamedTuple):
     games: int
     elsewhere: str = ""
     max_steps: int | None = None
+    search: int = 0
 
     @property
     def command(self) -> str:
         limit = f" --max-steps {self.max_steps}" if self.max_steps else ""
-        return f"`{self.agent} --board {self.board} --rules {self.rules}{limit} --games {self.games}`"
+        search = f" --search {self.search}" if self.search else ""
+        return f"`{self.agent} --board {self.board} --rules {self.rules}{limit}{search} --games {self.games}`"
 
 
 SOLVERS = [
@@ -67,6 +69,15 @@ LEARNED = [
     Row("dqn", "24x32", "tutorial", 2000, "Score 34.8: patrickloeber/snake-ai-pytorch after 150 games (measured)"),
     Row("sb3-ppo", "5x5", "standard", 2000, "Score 12.9 after 5M steps: Ouroboros (measured)"),
 ]
+SEARCHING = [row._replace(search=12, elsewhere="") for row in LEARNED if row.agent.startswith("ppo-")]
+ANY = [
+    Row("ppo-any", board, "standard", games, search=search)
+    for board, searched in (
+        *(("3^3", 1000), ("4^3", 1000), ("3^4", 1000), ("5^3", 200), ("10x10", 100), ("4^4", 30)),
+        *(("3x4x5", 100), ("8x8", 100), ("2x3x3x4", 100), ("15x17", 30), ("3^6", 5)),
+    )
+    for search, games in ((0, 1000), (12, searched))
+]
 UNIVERSAL = [
     *(Row("universal", board, "standard", 1000) for board in ("6x6", "10x10")),
     Row("universal", "20x20", "standard", 500),
@@ -83,7 +94,7 @@ def with_margin(values: np.ndarray, style: str) -> str:
 
 
 def line(row: Row) -> str:
-    agent = snakelab.load(row.agent)
+    agent = snakelab.load(row.agent).with_search(row.search)
     report = snakelab.evaluate(
         agent, board=row.board, rules=row.rules, max_steps=row.max_steps, games=row.games, seed=SEED
     )
@@ -111,5 +122,5 @@ def table(rows: list[Row]) -> str:
 
 
 if __name__ == "__main__":
-    tables = iter([table(rows) for rows in (SOLVERS, LEARNED, UNIVERSAL)])
+    tables = iter([table(rows) for rows in (SOLVERS, LEARNED, SEARCHING, ANY, UNIVERSAL)])
     PAGE.write_text(re.sub(r"(^\|.*\n)+", lambda _: next(tables), PAGE.read_text("utf-8"), flags=re.MULTILINE), "utf-8")

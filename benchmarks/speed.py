@@ -25,6 +25,7 @@ def playing() -> None:
         ("q-table", "20x20", 50_000),
         ("ppo-10x10", "10x10", 1000),
         ("ppo-3^6", "3^6", 300),
+        ("ppo-any", "4x4x4", 2000),
         ("random", "10x10", 1_000_000),
         ("random", "10^6", 1_000_000),
         ("cycle", "30x30", 100),
@@ -36,6 +37,19 @@ def playing() -> None:
     ):
         show(f"{agent}, {board}, one worker", playing_rate(agent, board=board, games=games))
     show("rays-tuned, 30x30, two workers", playing_rate("rays-tuned", games=1000, workers=2))
+
+
+def search() -> None:
+    """A move of search, beside as many moves without it as it evaluates the network. The latter include the tick."""
+    for name, board in (("ppo-any", "4x4x4"), ("ppo-any", "3^4"), ("ppo-10x10", "10x10")):
+        agent, evaluations, games = snakelab.load(name), 0, 20
+        searcher = agent.with_search(12)
+        for number in range(games):
+            searcher.advance(game := snakelab.Game(board, seed=0, number=number), 10**9)
+            evaluations += int(game.tools[searcher].scorer.evaluations[0])
+        taken = min(snakelab.evaluate(searcher, board=board, games=games, workers=1).seconds for _ in range(5))
+        plain = max(playing_rate(agent, board=board, games=10 * games) for _ in range(5))
+        print(f"{name}, {board}, depth 12: {taken * plain / evaluations:.2f} times its evaluations", flush=True)
 
 
 def python() -> None:
@@ -181,6 +195,7 @@ def _square(cells: int) -> tuple[int, int]:
 
 PARTS = {
     "playing": playing,
+    "search": search,
     "python": python,
     "datasets": datasets,
     "environments": environments,

@@ -25,6 +25,7 @@ RELEASED = {
     "ppo-5x5": (72, 337),
     "ppo-5x5x5": (256, 5726),
     "ppo-6x6": (105, 487),
+    "ppo-any": (189, 1495),
     "q-table": (91, 1300),
     "rays-tuned": (149, 9000),
     "sb3-ppo": (31, 279),
@@ -84,3 +85,9 @@ def test_universal_nearly_fills_other_boards(board, games):
 def test_ppo_fills_10x10_in_time():
     report = snakelab.evaluate("ppo-10x10", max_steps=1200, games=500, seed=7)
     assert (report.win_rate >= 0.96, report.assist) == (True, "none")
+
+
+@pytest.mark.parametrize(("board", "wins"), [("3^3", 0.85), ("4^3", 0.75), ("3x4x5", 0.75), ("2x3x3x4", 0.7)])
+def test_ppo_any_fills_boards_of_any_dimension(board, wins):
+    report = snakelab.evaluate("ppo-any", board=board, games=200, seed=7)
+    assert (report.win_rate >= wins, report.assist) == (True, "none")

@@ -133,6 +133,15 @@ def test_looking_inside_a_network(lab, new_page, agent, label):
     until(lambda: (board() != with_overlay).any(), 10)
 
 
+def test_search_is_switched_on_and_its_lines_are_shown(lab, new_page):
+    page = new_page(f"{lab.url}?agent=ppo-any&board=8x8&seed=1")
+    page.get_by_role("switch", name="Search 12 moves ahead").press("Space")
+    expect(page.get_by_text("assist: search")).to_be_visible()
+    expect(page.get_by_text("the lines of play that it tried")).to_be_visible()
+    page.reload()
+    expect(page.get_by_role("switch", name="Search 12 moves ahead")).to_be_checked()
+
+
 def test_a_race_can_be_scrubbed_saved_taken_over_and_reopened(lab, new_page):
     page = new_page(f"{lab.url}?page=race&agent=q-table&agent=greedy&board=6x6&seed=4")
     button(page, "Add a player").click()

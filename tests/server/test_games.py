@@ -160,7 +160,7 @@ def test_a_bad_message_gets_an_error_and_the_socket_goes_on(lab, message, cause)
         assert opened(table, "greedy")["board"]["name"] == "10x10"
 
 
-@pytest.mark.parametrize("name", ["rays-tuned", "compact", "move-scorer", "ppo-10x10", "ppo-3^6"])
+@pytest.mark.parametrize("name", ["rays-tuned", "compact", "move-scorer", "ppo-10x10", "ppo-3^6", "ppo-any"])
 def test_insights_show_the_agents_real_numbers(lab, name):
     agent = snakelab.load(name)
     game = Game(world=agent.world, seed=3)
@@ -179,10 +179,22 @@ def test_insights_show_the_agents_real_numbers(lab, name):
             insight["inputs"], game.observe("neighbours", flat=False)[insight["action"]], atol=1e-3
         )
         assert insight["layers"][-1] == [insight["scores"][insight["action"]]]
+    if name == "ppo-any":
+        assert insight["layers"][-1] == [insight["scores"][insight["action"]]]
     if name == "rays-tuned":
         sums = np.array(brain["layers"][0]["weights"]) @ game.observe("rays") + agent.decider.genes[600:620]
         np.testing.assert_allclose(insight["layers"][0], np.maximum(sums, 0), atol=0.02)
         assert insight["rays"][0] == [row * 30 + game.head[1] for row in reversed(range(game.head[0]))]
+
+
+def test_an_agent_with_search_shows_the_lines_that_it_tried(lab):
+    agent = snakelab.load("ppo-any").with_search(5)
+    with lab.table() as table:
+        assert opened(table, "search:5:ppo-any", seed=3)["players"][0]["assist"] == "search"
+        table.ask("look", "brain", on=True)
+        assert table.wait_for("insight")["lines"] == agent.think(Game(world=agent.world, seed=3)).lines
+        for player, fault in {"search:5:greedy": "can't search", "search:x:ppo-any": "search:DEPTH:AGENT"}.items():
+            assert fault in table.ask("open", "error", players=[player])["text"]
 
 
 @pytest.mark.parametrize(

@@ -114,6 +114,7 @@ export interface Player {
   id: string;
   name: string;
   assist: string | null;
+  can_search: boolean;
   alone: boolean;
   caveat: string;
 }
@@ -174,6 +175,7 @@ export interface Insight {
   patch: number[];
   route: number[];
   cycle: number[];
+  lines: number[][];
   inputs: number[];
   layers: number[][];
   state: number | null;

@@ -10,6 +10,7 @@ export const ASSISTS: Record<string, string> = {
   none: "It sees only cells and offsets.",
   mask: "Fatal moves are removed for it.",
   features: "It is given the results of searches.",
+  search: "It tries each move on a copy of the game before it chooses.",
   solver: "It is a program, and has learned nothing.",
 };
 

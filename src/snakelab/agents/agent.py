@@ -4,7 +4,8 @@ import time
 from collections.abc import Iterator
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass, field, replace
-from typing import Any
+from functools import cached_property
+from typing import Any, cast
 
 import numpy as np
 
@@ -12,8 +13,10 @@ from snakelab.agents.batched import BatchPlayer
 from snakelab.agents.controller import NO_MOVES, CompiledController, PythonController, Thought
 from snakelab.agents.decider import Decider, Plan, Task
 from snakelab.agents.fingerprint import Fingerprint, fingerprint_of, sense_with
+from snakelab.agents.lookahead import MAX_DEPTH, Lookahead, lines_of, with_lookahead
 from snakelab.agents.moves import Moves
 from snakelab.agents.player import PADDING, Blind, Parameters, Player
+from snakelab.agents.rewards import Critic
 from snakelab.errors import InputError, blaming, require_kind, require_range
 from snakelab.game import Board, World
 from snakelab.jit import scratch
@@ -36,10 +39,14 @@ class Agent:
     summary: str = ""
     origin: dict[str, Any] = field(default_factory=dict)  # how it was made
     fingerprint: Fingerprint | None = None  # of a user's sense, as it was in training
+    critic: Critic | None = None  # if its network has a value
+    search: int = 0  # how many moves it looks ahead
 
     @property
     def assist(self) -> Assist:
-        """How much is done for it: `none`, `mask`, `features` or `solver`."""
+        """How much is done for it: `none`, `mask`, `features`, `search` or `solver`."""
+        if self.search:
+            return "search"
         given = sense.assist if (sense := self.find_sense()) else "none"
         return self.label or ("mask" if given == "none" and self.moves.exclude == "fatal" else given)
 
@@ -62,6 +69,26 @@ class Agent:
 
     def with_genes(self, genes: np.ndarray) -> "Agent":
         return replace(self, decider=self.decider.with_genes(genes))
+
+    def with_search(self, depth: int) -> "Agent":
+        """It tries each move, and plays on to `depth` moves in all, before it chooses. 0 turns that off."""
+        require_range("The depth of search", depth, 0, MAX_DEPTH)
+        if depth and not self.can_search:
+            raise InputError(f"{self.name} can't search. That takes a network or a table that snakelab itself runs.")
+        name = self.name.removesuffix(f" + search {self.search}") + f" + search {depth}" * bool(depth)
+        return replace(self, name=name, search=int(depth))
+
+    @property
+    def can_search(self) -> bool:
+        return bool(self.decider.genes.size) and not self.decider.batched
+
+    def require_no_search(self) -> None:
+        if self.search:
+            raise InputError(f"A file holds no search. Save {self._policy.name}, and add search when you play it.")
+
+    @cached_property
+    def _policy(self) -> "Agent":
+        return self.with_search(0)
 
     def _fit(self, board: Board) -> tuple[Task, Fitted, int, int]:
         """With the number of inputs in all, and in each move's row if the decider is given one at a time."""
@@ -102,7 +129,10 @@ class Agent:
         sizes = observed + PADDING, task.outputs + PADDING, board.actions
         inputs, outputs, scores = (scratch(size, np.float32) for size in sizes)
         memory, skips = scratch(fitted.memory, np.int64), (self.moves.exclude == each for each in ("reversal", "fatal"))
-        return Player(fitted.sensor, memory, scorer, inputs, outputs, options, scores, row_width, *skips), parameters
+        player = Player(fitted.sensor, memory, scorer, inputs, outputs, options, scores, row_width, *skips)
+        return with_lookahead(
+            player, board, self.search, self.critic, decider.trust
+        ) if self.search else player, parameters
 
     def require_fit(self, board: Board) -> None:
         """Refuse a board that it can't play on."""
@@ -140,7 +170,14 @@ class Agent:
         return np.concatenate(parts)
 
     def think(self, game: Game) -> Thought:
-        return self._controller(game).think(game, self.decider)
+        controller = self._controller(game)
+        if not self.search:
+            return controller.think(game, self.decider)
+        found = controller.think(game, Decider())
+        scores, action = found.scores, found.action
+        scores[np.isinf(scores)] = np.nan
+        lines = lines_of(cast(Lookahead, controller.scorer))
+        return self._policy.think(game)._replace(scores=scores, action=action, lines=lines)
 
     def caveat(self, world: World) -> str:
         """For an agent that promises to win: why it can't in this world. Otherwise empty."""

@@ -53,5 +53,7 @@ def built_in_agent(name: str) -> Agent:
     if name in _programs():
         return _programs()[name]
     agent = decode_agent((_SHIPPED / f"{name}.safetensors").read_bytes(), name)
-    made = f"Trained by the recipe {agent.origin['recipe']} on {agent.world.board}, with seed {agent.origin['seed']}."
+    others = len(agent.origin["settings"]["trainer"].get("boards", ()))
+    boards = f"{agent.world.board}" + f" and {others} more boards" * bool(others)
+    made = f"Trained by the recipe {agent.origin['recipe']} on {boards}, with seed {agent.origin['seed']}."
     return replace(agent, summary=made)

@@ -24,6 +24,7 @@ class Thought(NamedTuple):
     scores: np.ndarray  # of each action; NaN for those that it never takes here
     action: int
     marks: Sequence[int] = ()  # the cells that a bot marked
+    lines: Sequence[list[int]] = ()  # with search: for each action, the cells of the line that it tried
 
 
 @kernel
@@ -59,17 +60,13 @@ class CompiledController:
         player = self._player
         player.scores[:] = np.nan
         action = self.advance(game, NO_MOVES)
-        inputs = player.inputs[action * player.row_width :]
+        inputs = player.inputs[:-PADDING]
+        if player.row_width or (decider.reads_rows and not decider.per_move):
+            inputs = inputs.reshape(game.board.actions, -1)[action]
         if player.row_width:  # The scorer holds the last move that it scored, which may not be the best.
-            _score(player.scorer, game.games, inputs, player.outputs)
-        layers = decider.activations(player.scorer, player.outputs)
-        return Thought(
-            inputs[: player.row_width or -PADDING].copy(),
-            layers,
-            player.scores.copy(),
-            action,
-            decider.marks(player.scorer),
-        )
+            _score(player.scorer, game.games, player.inputs[action * player.row_width :], player.outputs)
+        layers = decider.activations(player.scorer, player.outputs, action)
+        return Thought(inputs.copy(), layers, player.scores.copy(), action, decider.marks(player.scorer))
 
 
 class PythonController:

@@ -46,10 +46,16 @@ class Decider:
     genes: np.ndarray = np.empty(0)  # its parameters as one vector
     per_move = False  # it scores one move at a time, from that move's row of inputs
     batched = False  # it has a `batch_scorer` in place of a compiled one
+    trust = 0.2  # in search: what a unit of its own score is worth, as a share of its value's scale
     remembers = True  # its scorer keeps a plan from one move to the next
     users: UsersFunction | None = None  # the Python function that it calls, through `chooser`, if it has no scorer
     blame: UsersFunction | None = None  # the user's function that its scorer was compiled from
     stranger = False  # it comes from a file, so it gets random numbers of its own in place of the game's
+
+    @property
+    def reads_rows(self) -> bool:
+        """Its weights take one move's row of inputs, and give that move's score."""
+        return self.per_move
 
     def build(self, task: Task) -> tuple[Scorer, Parameters]:
         """A scorer for one game, and where in it the genes go."""
@@ -80,8 +86,8 @@ class Decider:
     def diagram(self) -> Diagram:
         return Diagram()
 
-    def activations(self, scorer: Any, outputs: np.ndarray) -> list[np.ndarray]:
-        """Of each layer of the diagram, from a scorer that has just written `outputs`."""
+    def activations(self, scorer: Any, outputs: np.ndarray, move: int) -> list[np.ndarray]:
+        """Of each layer of the diagram, from a scorer that has just written `outputs`, of which `move` was chosen."""
         return []
 
     def marks(self, scorer: Any) -> list[int]:

@@ -8,6 +8,7 @@ from snakelab import agents
 from snakelab.agents.agent import Agent
 from snakelab.agents.fingerprint import Fingerprint
 from snakelab.agents.moves import Moves
+from snakelab.agents.rewards import Critic
 from snakelab.errors import InputError, blaming, require_kind
 from snakelab.files import PathLike, output_path, write_bytes
 from snakelab.game import Board, Rules, World
@@ -28,15 +29,16 @@ class _Description(Settings):
     assist: Assist  # for readers of the file: snakelab works it out from the sense and the moves
     origin: dict[str, Any]
     fingerprint: Fingerprint | None = None
+    critic: Critic | None = None
 
 
 def encode_agent(agent: Agent) -> bytes:
+    agent.require_no_search()
     with blaming(agent.name):
         settings, tensors = agent.decider.store()
     kind = type(agent.decider).__module__.rpartition(".")[2]
-    own = {name: getattr(agent, name) for name in ("sense", "moves", "assist", "origin", "fingerprint")} | vars(
-        agent.world
-    )
+    names = "sense", "moves", "assist", "origin", "fingerprint", "critic"
+    own = {name: getattr(agent, name) for name in names} | vars(agent.world)
     description = _Description.model_construct(format=version_of("agent"), kind="agent", decider=kind, **own)
     return pack(description.model_dump(mode="json") | {kind: settings}, tensors)
 
@@ -61,6 +63,7 @@ def decode_agent(data: bytes, name: str) -> Agent:
             world,
             origin=found.origin,
             fingerprint=found.fingerprint,
+            critic=found.critic,
         )
 
 

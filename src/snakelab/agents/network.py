@@ -38,7 +38,61 @@ class Layer(Settings):
     bias: bool = True
 
 
-class Layout(Settings):
+class Tensors(Settings):
+    """A network's named tensors, which lie one after another in its genes."""
+
+    @model_validator(mode="after")
+    def _within_limit(self) -> Self:
+        if self.genes > MAX_GENES:
+            raise InputError(f"A {self} network has {self.genes:,} weights, past the limit of {MAX_GENES:,}.")
+        return self
+
+    @cached_property
+    def shapes(self) -> dict[str, tuple[int, ...]]:
+        raise NotImplementedError
+
+    @property
+    def heads(self) -> tuple[str, ...]:
+        """The names of the weights that give its outputs."""
+        raise NotImplementedError
+
+    @property
+    def _order(self) -> Literal["C", "F"]:
+        return "C"
+
+    @property
+    def genes(self) -> int:
+        return sum(math.prod(shape) for shape in self.shapes.values())
+
+    def split(self, genes: np.ndarray) -> dict[str, np.ndarray]:
+        """The tensors, as views of the vector."""
+        tensors, start = {}, 0
+        for name, shape in self.shapes.items():
+            part = genes[start : start + math.prod(shape)]
+            tensors[name] = part.reshape(shape, order=self._order)
+            start += len(part)
+        return tensors
+
+    def join(self, tensors: Mapping[str, np.ndarray]) -> np.ndarray:
+        if {name: tensor.shape for name, tensor in tensors.items()} != self.shapes:
+            raise InputError(f"The weights don't fit a {self} network.")
+        genes = np.empty(self.genes)
+        for name, part in self.split(genes).items():
+            part[...] = tensors[name]
+        return genes
+
+    def part_of(self, tensors: Mapping[str, np.ndarray]) -> np.ndarray:
+        """Its genes, from the tensors of a network that may have a value besides."""
+        return self.join({name: tensors[name][: shape[0]] for name, shape in self.shapes.items()})
+
+    def check(self, genes: np.ndarray) -> None:
+        """Refuse one vector of genes, or rows of them, that this network can't use."""
+        if genes.shape[-1] != self.genes:
+            raise InputError(f"A {self} network has {self.genes:,} weights, not {genes.shape[-1]:,}.")
+        require_finite(genes)
+
+
+class Layout(Tensors):
     """The shape of a network. Its genes are, layer by layer, the weights, the biases and the thresholds."""
 
     inputs: int = Field(ge=1, le=MAX_GENES)
@@ -46,12 +100,6 @@ class Layout(Settings):
     gene_order: GeneOrder = "by-output"
     per_move: bool = False  # it is run once for each move, and gives that move's score
     value: bool = False  # its last unit estimates the rewards to come, and scores no move
-
-    @model_validator(mode="after")
-    def _within_limit(self) -> Self:
-        if self.genes > MAX_GENES:
-            raise InputError(f"A {self} network has {self.genes:,} weights, past the limit of {MAX_GENES:,}.")
-        return self
 
     @property
     def sizes(self) -> list[int]:
@@ -75,31 +123,12 @@ class Layout(Settings):
         return shapes
 
     @property
-    def genes(self) -> int:
-        return sum(math.prod(shape) for shape in self.shapes.values())
+    def heads(self) -> tuple[str, ...]:
+        return (f"{len(self.layers) - 1}.weight",)
 
-    def split(self, genes: np.ndarray) -> dict[str, np.ndarray]:
-        """The tensors, as views of the vector."""
-        tensors, start = {}, 0
-        for name, shape in self.shapes.items():
-            part = genes[start : start + math.prod(shape)]
-            tensors[name] = part.reshape(shape, order="C" if self.gene_order == "by-output" else "F")
-            start += len(part)
-        return tensors
-
-    def join(self, tensors: Mapping[str, np.ndarray]) -> np.ndarray:
-        if {name: tensor.shape for name, tensor in tensors.items()} != self.shapes:
-            raise InputError(f"The weights don't fit a {self} network.")
-        genes = np.empty(self.genes)
-        for name, part in self.split(genes).items():
-            part[...] = tensors[name]
-        return genes
-
-    def check(self, genes: np.ndarray) -> None:
-        """Refuse one vector of genes, or rows of them, that this network can't use."""
-        if genes.shape[-1] != self.genes:
-            raise InputError(f"A {self} network has {self.genes:,} weights, not {genes.shape[-1]:,}.")
-        require_finite(genes)
+    @property
+    def _order(self) -> Literal["C", "F"]:
+        return "C" if self.gene_order == "by-output" else "F"
 
     def __str__(self) -> str:
         return "-".join(map(str, self.sizes))
@@ -124,10 +153,11 @@ class Network(Decider):
 
     def describe(self) -> str:
         kinds = (layer.activation + " without bias" * (not layer.bias) for layer in self.layout.layers)
-        return f"the network {self.layout} ({', '.join(kinds)})"
+        sizes = "-".join(map(str, [*self.layout.sizes[:-1], self.layout.outputs]))  # A value plays no part.
+        return f"the network {sizes} ({', '.join(kinds)})"
 
     def gene_places(self, like: "Network") -> np.ndarray:
-        return like.layout.join(self.layout.split(np.arange(self.layout.genes))).astype(int)
+        return like.layout.part_of(self.layout.split(np.arange(self.layout.genes))).astype(int)
 
     def store(self) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         return self.layout.model_dump(mode="json"), self.layout.split(self.genes)
@@ -136,7 +166,7 @@ class Network(Decider):
         *hidden, last = (tensor for name, tensor in self.layout.split(self.genes).items() if name.endswith("weight"))
         return Diagram([*hidden, last[: self.layout.outputs]])
 
-    def activations(self, scorer: Dense, outputs: np.ndarray) -> list[np.ndarray]:
+    def activations(self, scorer: Dense, outputs: np.ndarray, move: int) -> list[np.ndarray]:
         starts = zip(np.unique(scorer.blocks["source"]), self.layout.layers[:-1], strict=False)
         return [
             *(scorer.activations[at : at + layer.units].copy() for at, layer in starts),

@@ -28,7 +28,8 @@ class Population:
     @property
     def layout(self) -> Layout:
         if not isinstance(self.champion.decider, Network):
-            raise InputError(f"{self.champion.name} is {self.champion.decider.describe()}, and a network is needed.")
+            found = self.champion.decider.describe()
+            raise InputError(f"{self.champion.name} is {found}, and a plain network is needed.")
         return self.champion.decider.layout
 
     def member(self, rank: int) -> Agent:

@@ -5,7 +5,7 @@ from typing import Unpack
 
 import numpy as np
 
-from snakelab.agents import Agent, Moves
+from snakelab.agents import Agent, Moves, Rewards
 from snakelab.api.entries import shared_world
 from snakelab.api.evaluation import MAX_GAMES
 from snakelab.api.loading import AgentLike, asked_board, load_as_it_is
@@ -13,7 +13,6 @@ from snakelab.arena.arena import MAX_WORKERS, available_cores
 from snakelab.arena.batch import new_batch
 from snakelab.arena.batched import BatchArena
 from snakelab.arena.python import PythonArena
-from snakelab.arena.rewards import Rewards
 from snakelab.arena.transcripts import Dataset, Script, Writer, transcribe
 from snakelab.errors import require_range
 from snakelab.game import MAX_SEED, Purpose, World, WorldOptions, series

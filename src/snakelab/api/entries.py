@@ -3,6 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -67,6 +68,20 @@ def _distinct(entries: list[Entry]) -> list[Entry]:
         seen[label] += 1
         labelled.append(entry._replace(label=label + f" ({seen[label]})" * (seen[label] > 1)))
     return labelled
+
+
+def searching(entries: list[Entry], depth: int) -> list[Entry]:
+    """Those that can't search play as they are, unless none can."""
+    if not depth:
+        return entries
+    able = {each.label: each.player for each in entries if isinstance(each.player, Agent) and each.player.can_search}
+    if not able:
+        raise InputError(f"{entries[0].label} can't search. That takes a network or a table that snakelab itself runs.")
+    searchers = {label: replace(agent, name=label).with_search(depth) for label, agent in able.items()}
+    return [
+        entry._replace(label=agent.name, player=agent) if (agent := searchers.get(entry.label)) else entry
+        for entry in entries
+    ]
 
 
 def enter(

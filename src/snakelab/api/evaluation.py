@@ -10,7 +10,7 @@ import numpy as np
 from pydantic import Field
 
 from snakelab.agents import Agent, BotFile
-from snakelab.api.entries import Entry, enter
+from snakelab.api.entries import Entry, enter, searching
 from snakelab.api.loading import AgentLike, LoadOptions, asked_board
 from snakelab.arena.arena import Progress
 from snakelab.arena.bot_process import MOVE_SECONDS, Entrant, Series
@@ -69,6 +69,7 @@ def compare(
     moves: str | Sequence[str] | None = None,
     relative: bool = False,
     flat: bool = True,
+    search: int = 0,
     record: PathLike | None = None,
     force: bool = False,
     move_time: float | str | None = MOVE_SECONDS,
@@ -78,6 +79,7 @@ def compare(
     """Evaluate agents under one rule set and with the same seeds, on one board or on each of `boards` and `maps`.
 
     The defaults are those of the first agent that remembers any. `sense` and `moves` go to the agents that need them.
+    `search` is how many moves those that can will look ahead.
     `record` names a file for the games, and `ray` is the address of a Ray cluster to play them on.
 
     It is a tournament: a folder stands for the agents in it, and each bot's file plays in a process of its own, with
@@ -97,7 +99,7 @@ def compare(
     for place in each_board(boards, maps, options):
         hints = LoadOptions(sense=sense, moves=moves, relative=relative, flat=flat, board=asked_board(place))
         entries, world = enter(agents, hints, place, tournament, apart=tournament or ray is not None)
-        trials += [(entry, world) for entry in entries]
+        trials += [(entry, world) for entry in searching(entries, search)]
     for index, ((_, player, excused), world) in enumerate(trials):
         if isinstance(player, Agent) and not excused:
             if ray is not None and player.decider.users:

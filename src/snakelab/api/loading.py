@@ -102,6 +102,12 @@ def load_as_it_is(source: AgentLike, **options: Unpack[LoadOptions]) -> Agent:
     return _on_its_own(source, options) or load(source, **options)
 
 
+def with_search(agents: list[Agent], depth: int) -> list[Agent]:
+    """Those that can't search play as they are, unless none can."""
+    able = [agent for agent in agents if agent.can_search] or agents
+    return [agent.with_search(depth) if depth and agent in able else agent for agent in agents]
+
+
 def _on_its_own(source: AgentLike, options: LoadOptions) -> Agent | None:
     """None for one that has to be given a sense."""
     if callable(source) and options.get("sense") and not takes_game(source):

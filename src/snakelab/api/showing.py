@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any, Unpack
 
 from snakelab.agents import built_in_name
 from snakelab.api.entries import shared_world
-from snakelab.api.loading import AgentLike, asked_board, load_together
+from snakelab.api.loading import AgentLike, asked_board, load_together, with_search
 from snakelab.arena.report import Report
 from snakelab.errors import InputError, require_range
 from snakelab.files import PathLike, as_path
@@ -43,6 +43,7 @@ def watch(
     moves: str | Sequence[str] | None = None,
     relative: bool = False,
     flat: bool = True,
+    search: int = 0,
     **options: Unpack[WorldOptions],
 ) -> Page:
     """A page that plays an agent's game, a race between a list of up to four, or a recorded game.
@@ -52,12 +53,13 @@ def watch(
     """
     require_range("The speed", speed, 0.1, 1_000_000)
     require_template()
-    if record := recorded_game(source, game, seed, sense, moves, *options.values()):
+    if record := recorded_game(source, game, seed, sense, moves, search or None, *options.values()):
         track = track_of_record(record, Path(source).name if isinstance(source, str | os.PathLike) else "Recorded game")
         return Page.of([track], World(record.board, record.rules), record.seed, record.number, speed)
     sources: Any = source if isinstance(source, list | tuple) else [source]
     require_range("The number of agents in a race", len(sources), 1, MAX_RACERS)
     agents = load_together(sources, sense=sense, moves=moves, relative=relative, flat=flat, board=asked_board(options))
+    agents = with_search(agents, search)
     start = Game(seed=seed, number=game, world=shared_world(agents, options))
     for agent in agents:
         agent.require_fit(start.board)

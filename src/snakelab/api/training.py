@@ -1,15 +1,15 @@
 """Starting and resuming runs."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from typing import Any, TypedDict, Unpack
+from typing import Any, TypedDict, Unpack, cast
 
 from snakelab.agents import Agent, Population, agent_name
 from snakelab.api.loading import AgentLike, asked_board, load_population
-from snakelab.errors import UnnamedSenseError, require_known
+from snakelab.errors import InputError, UnnamedSenseError, require_known
 from snakelab.files import PathLike, as_path
-from snakelab.game import Board, WorldOptions
+from snakelab.game import Board, BoardLike, World, WorldOptions, each_board
 from snakelab.runs.folder import RunFolder
 from snakelab.settings import checked_changes, require_agreement
 from snakelab.training.budget import Budget
@@ -31,7 +31,10 @@ class BudgetOptions(TypedDict, total=False):
 
 
 class TrainOptions(WorldOptions, BudgetOptions, total=False):
-    pass
+    """Of several boards and maps, the first is the run's own, and the others are its `trainer.boards`."""
+
+    boards: Sequence[BoardLike]
+    maps: Sequence[PathLike]
 
 
 def take_budget(options: dict[str, Any]) -> Budget:
@@ -61,6 +64,11 @@ def _start(source: AgentLike, sense: str | None, board: Board | None) -> Populat
         return load_population(source, sense=sense, board=board)
 
 
+def _kept_in_recipe(place: WorldOptions) -> str | Board:
+    board = place.get("board")
+    return board if isinstance(board, str) else World().but(board=board, map=place.get("map")).board
+
+
 def prepare(
     recipe: PathLike | Recipe,
     *,
@@ -76,7 +84,14 @@ def prepare(
     budget = take_budget(rest)
     named = agent_name(start_from) if isinstance(start_from, str | os.PathLike) else None
     flags = {"seed": seed, "start_from": named, "tensorboard": tensorboard or None}
-    changes = checked_changes(rest.get("set"))
+    first, *others = each_board(rest.pop("boards", ()), rest.pop("maps", ()), cast(WorldOptions, rest))
+    rest, changes = dict(first), checked_changes(first.get("set"))
+    if others:
+        if "boards" not in type(vars(complete_from(draft, start_from, **first))["trainer"]).model_fields:
+            raise InputError("This recipe trains on one board. The trainers ppo and cma take several.")
+        if "trainer.boards" in changes:
+            raise InputError("Give several boards and maps, or the setting trainer.boards, not both.")
+        changes["trainer.boards"] = [_kept_in_recipe(each) for each in others]
     for key, value in flags.items():
         require_agreement(changes, key, f"The option {key}", value)
     rest["set"] = changes | {key: value for key, value in flags.items() if value is not None}

@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents import Moves
-from snakelab.arena.rewards import Rewards, RewardTable
+from snakelab.agents import Moves, Rewards, RewardTable
 from snakelab.errors import InputError, require_range
 from snakelab.game import Games, Position, World, branch
 from snakelab.jit import compiled, scratch

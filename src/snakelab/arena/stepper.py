@@ -6,9 +6,8 @@ from typing import Any, Unpack
 
 import numpy as np
 
-from snakelab.agents import Blind, Moves
+from snakelab.agents import Blind, Moves, Rewards
 from snakelab.arena.batch import Batch, new_batch
-from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError, require_kind, require_range
 from snakelab.game import MAX_SEED, Ending, Purpose, World, WorldOptions, series
 from snakelab.jit import entry_point, kernel, scratch

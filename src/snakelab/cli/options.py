@@ -58,6 +58,7 @@ Sense = Annotated[
     str | None, Option(metavar="NAME", help="What a model sees, if its file doesn't say, or to change that.")
 ]
 Moves = Annotated[str | None, Option(metavar="A,B,C", help="The move of each of its outputs, like up,right,down,left.")]
+Search = Annotated[int, Option(metavar="DEPTH", help="A network tries each move, and looks this many moves ahead.")]
 Force = Annotated[bool, Option("--force", help="Replace any file that is in the way.")]
 Workers = Annotated[int | None, Option(metavar="N", help="Threads; one for each core by default.")]
 Ray = Annotated[str | None, Option(metavar="ADDRESS", help="Use the Ray cluster at HOST:PORT, or start one: local.")]
@@ -112,6 +113,7 @@ def _evaluation(
     force: Force = False,
     sense: Sense = None,
     moves: Moves = None,
+    search: Search = 0,
 ) -> dict[str, Any]:
     return locals()
 

@@ -16,7 +16,7 @@ def command(
         str | None, Option("--from", metavar="AGENT", help="Start from an agent, a population file or a run.")
     ] = None,
     out: Annotated[Path | None, Option(metavar="DIR", help="A new folder; runs/RECIPE-DATE-TIME by default.")] = None,
-    world: o.World,
+    worlds: o.Worlds,
     limits: o.Limits,
     target_score: o.TargetScore = None,
     tensorboard: o.Tensorboard = False,
@@ -28,6 +28,6 @@ def command(
     from snakelab.api.training import prepare, train
 
     prepared = prepare(
-        recipe, seed=seed, start_from=start_from, tensorboard=tensorboard, target_score=target_score, **limits, **world
+        recipe, seed=seed, start_from=start_from, tensorboard=tensorboard, target_score=target_score, **limits, **worlds
     )
     show_training(prepared, [], partial(train, prepared, out=out, **machines), machines["workers"], code, as_json)

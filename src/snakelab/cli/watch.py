@@ -27,6 +27,7 @@ def command(
     force: o.Force = False,
     sense: o.Sense = None,
     moves: o.Moves = None,
+    search: o.Search = 0,
     world: o.World,
     code: o.Code = None,
 ) -> None:
@@ -44,17 +45,19 @@ def command(
     if html:
         page_path(html, force)
         with working(f"playing {source}"):
-            page = watch(source, seed=seed, game=game, speed=speed, sense=sense, moves=moves, **cast(Any, world))
+            page = watch(
+                source, seed=seed, game=game, speed=speed, sense=sense, moves=moves, search=search, **cast(Any, world)
+            )
         page.save(html, force=force)
         return say(f"Wrote {html}: {page.title}. Score {page.result}.")
     if gif and gif.suffix.lower() != ".gif":
         raise InputError(f"A GIF's name must end in .gif, which {gif} doesn't.")
     if gif:
         output_path(gif, force)
-    if record := recorded_game(source, game, seed, sense, moves, *world.values()):
+    if record := recorded_game(source, game, seed, sense, moves, search or None, *world.values()):
         title, positions, draw = f"{source}, game {game}", record.replay(), partial(gif_of_record, record)
     else:
-        agent = load(source, sense=sense, moves=moves, board=asked_board(cast(Any, world)))
+        agent = load(source, sense=sense, moves=moves, board=asked_board(cast(Any, world))).with_search(search)
         played = Game(seed=seed, number=game, world=agent.world, **world)
         played.world.require_an_end()
         title = f"{agent.name} (assist: {agent.assist}) on {played.world}, seed {played.seed}"

@@ -82,12 +82,13 @@ def write(agent: Agent) -> bytes:
 
     from snakelab.formats.onnx_graphs import model_of  # isort: skip (The first says what to install.)
 
+    agent.require_no_search()
     agent.require_fit(agent.world.board)
     agent, decider = agent.with_fingerprint(), agent.decider
     with blaming(agent.name):
         model = parse(decider.data) if isinstance(decider, Onnx) else model_of(agent)
     own = {name: getattr(agent, name) for name in ("sense", "moves", "assist", "origin", "fingerprint")}
-    told = _Description(format=version_of("model"), per_move=decider.per_move, **own, **vars(agent.world))
+    told = _Description(format=version_of("model"), per_move=decider.reads_rows, **own, **vars(agent.world))
     others = {each.key: each.value for each in model.metadata_props}
     del model.metadata_props[:]
     for key, value in (others | {_KEY: json.dumps(told.model_dump(mode="json"))}).items():

@@ -7,7 +7,7 @@ import numpy as np
 import onnx
 from onnx import TensorProto, helper, numpy_helper
 
-from snakelab.agents import Agent, Decider, Network, Table
+from snakelab.agents import Agent, Decider, Network, SharedNetwork, Table
 from snakelab.errors import InputError
 
 _OPSET, _IR_VERSION = 13, 7  # of 2020, so that old runtimes and small devices can read it
@@ -37,7 +37,7 @@ class Graph:
 def scores_of(decider: Decider, agent: Agent, graph: Graph, inputs: str) -> str:
     """Add the nodes that lead from `inputs`, batch × inputs, to the scores, batch × outputs.
 
-    A decider that scores one move at a time is given batch × actions × inputs, and gives batch × actions.
+    A decider that reads a row for each move is given batch × actions × inputs, and gives batch × actions.
     """
     raise InputError(f"It is {decider.describe()}, which can't be written as ONNX.")
 
@@ -60,6 +60,18 @@ def _network(network: Network, agent: Agent, graph: Graph, inputs: str) -> str:
 
 
 @scores_of.register
+def _shared(network: SharedNetwork, agent: Agent, graph: Graph, inputs: str) -> str:
+    tensors, units = network.layout.split(network.genes), inputs
+    for index in range(len(network.layout.hidden)):
+        common: str | np.ndarray = tensors[f"{index}.bias"]
+        if index:
+            mean = graph.add("ReduceMean", units, axes=[1])
+            common = graph.add("Add", graph.add("MatMul", mean, tensors[f"{index}.pooled"].T), common)
+        units = graph.add("Relu", graph.add("Add", graph.add("MatMul", units, tensors[f"{index}.weight"].T), common))
+    return graph.add("Squeeze", graph.add("MatMul", units, tensors["score.weight"].T), np.array([2]))
+
+
+@scores_of.register
 def _table(table: Table, agent: Agent, graph: Graph, inputs: str) -> str:
     codes = agent.compile(agent.world.board)[0].scorer.codes  # type: ignore[attr-defined]
     terms = graph.add("Where", graph.add("Equal", inputs, np.zeros(1)), np.zeros(1, int), codes)
@@ -69,8 +81,10 @@ def _table(table: Table, agent: Agent, graph: Graph, inputs: str) -> str:
 def model_of(agent: Agent) -> onnx.ModelProto:
     graph, task = Graph(), agent.task(agent.world.board)
     graph.nodes.append(helper.make_node("Identity", [scores_of(agent.decider, agent, graph, _INPUT)], [_OUTPUT]))
-    given: list[str | int] = ["batch", "actions", task.inputs] if agent.decider.per_move else ["batch", task.inputs]
-    scores: list[str | int] = ["batch", "actions" if agent.decider.per_move else task.outputs]
+    given: list[str | int] = ["batch", task.inputs]
+    scores: list[str | int] = ["batch", task.outputs]
+    if agent.decider.reads_rows:
+        given, scores = ["batch", "actions", task.inputs // task.outputs], ["batch", "actions"]
     whole = helper.make_graph(
         graph.nodes,
         "agent",

@@ -37,6 +37,6 @@ def read(text: str, name: str) -> Population:
 
 
 def write(population: Population) -> bytes:
-    sizes = population.layout.sizes
+    sizes = [*population.layout.sizes[:-1], population.layout.outputs]
     genes = SYSTEM.genes_as(population, _layout(sizes))
     return json.dumps({"layers": sizes, "weights": genes[0].tolist()}, separators=(",", ":")).encode()

@@ -1,7 +1,7 @@
 """The engine: boards, rules, one tick and graph search. Other folders use these names."""
 
 from snakelab.game.board import LEFT, MAX_CELLS, MAX_DIMENSIONS, MOVE_NAMES, UP, WALL, Board, streets
-from snakelab.game.engine import Games, clear, grow, move, place_food
+from snakelab.game.engine import Games, Starts, clear, grow, move, place_food
 from snakelab.game.future import Future
 from snakelab.game.position import EMPTY, ENDING_NAMES, ENDINGS, FOOD, HEAD, NONE, OBSTACLE, SOLID, Ending, Position
 from snakelab.game.rules import RULE_SETS, Rules

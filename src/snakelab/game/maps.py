@@ -1,14 +1,20 @@
-"""Levels as people draw them: `#` is an obstacle, `S` the start, and `.` or a space an open cell."""
+"""Levels as people draw them: `#` is an obstacle, `S` the start, and `.` or a space an open cell. Or drawn by lot."""
 
+import heapq
+import random
+import re
+from functools import lru_cache
 from typing import Any
 
 import numpy as np
 
 from snakelab.errors import InputError
 from snakelab.files import PathLike, as_path, read_text
-from snakelab.game.board import MAX_CELLS
+from snakelab.game.board import MAX_CELLS, Board
 
 _OPEN, _OBSTACLE, _START = ".", "#", "S"
+_SCATTERED = re.compile(r"([^+]+)\+\s*(\d{1,9})\s*(?:@\s*(\d{1,18})\s*)?")
+MAX_SCATTERED_CELLS = 2**18
 
 
 def _rows(lines: dict[int, str]) -> dict[int, str]:
@@ -53,3 +59,29 @@ def read_map(path: PathLike) -> dict[str, Any]:
         "obstacles": obstacles,
         "start": marks.index(_START) if _START in marks else None,
     }
+
+
+def named_board(name: Any) -> dict[str, Any]:
+    """The values of a Board. `8x8+6@3` is 8x8 with 6 obstacles at random, from the seed 3, or from 0 without `@`."""
+    if not (isinstance(name, str) and (parts := _SCATTERED.fullmatch(name))):
+        return {"shape": name, "obstacles": (), "start": None}
+    board = Board.parse({"shape": parts[1]}, prefix="board")
+    return {"shape": board.shape, "obstacles": _scatter(board, int(parts[2]), int(parts[3] or 0)), "start": None}
+
+
+@lru_cache(maxsize=128)
+def _scatter(board: Board, count: int, seed: int) -> tuple[int, ...]:
+    """Each cell draws a lot. The open region grows into whichever neighbour has the lowest, so it stays connected."""
+    if board.size > MAX_SCATTERED_CELLS:
+        raise InputError(f"Obstacles are drawn at random on up to {MAX_SCATTERED_CELLS:,} cells, and {board} has more.")
+    if count > board.size - 2:
+        raise InputError(f"{board} has room for at most {board.size - 2:,} obstacles, not {count:,}.")
+    lot = random.Random(seed).random  # Python promises the same numbers in every version.
+    lots = [(lot(), cell) for cell in range(board.size)]
+    border = [min(lots)]
+    unreached = set(range(board.size)) - {border[0][1]}
+    for _ in range(board.size - count):
+        for cell in unreached.intersection(board.beside(heapq.heappop(border)[1])):
+            unreached.remove(cell)
+            heapq.heappush(border, lots[cell])
+    return (*unreached, *(cell for _, cell in border))

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from snakelab.game.board import Board
-from snakelab.game.position import NONE, SNAKE, SOLID
+from snakelab.game.position import NONE, SNAKE, SOLID, Position
 from snakelab.game.streams import branch
 from snakelab.jit import compiled, inlined, scratch
 
@@ -29,14 +29,23 @@ class State(NamedTuple):
         return self.snakes[i, 0]
 
     def copy_from(self, j: int, source: "State", i: int, number: int) -> None:
-        """Make game j copy `number` of game i. Its clock jumps, so that senses and solvers drop what they remember."""
+        """Make game j copy `number` of game i."""
+        key = source.keys[i] if number == SAME_FOOD else branch(branch(source.keys[i], _COPIES), number)
+        self.take(j, source.snakes[i], source.rings[i], source.slots[i], source.free[i], key)
+
+    def copy_position(self, j: int, game: Position, key: int) -> None:
+        """Make game j a copy whose food to come is drawn from `key`."""
+        self.take(j, game.record, game.ring, game.slots, game.free, key)
+
+    def take(self, j: int, record: np.ndarray, ring: np.ndarray, slots: np.ndarray, free: np.ndarray, key: int) -> None:
+        """The clock of game j jumps, so that senses and solvers drop what they remember."""
         clock = self.snake(j).clock + 2
-        self.snakes[j, 0] = source.snakes[i, 0]
+        self.snakes[j, 0] = record[0]
         self.snake(j).clock = clock
-        self.keys[j] = source.keys[i] if number == SAME_FOOD else branch(branch(source.keys[i], _COPIES), number)
-        _copy_row(source.rings[i], self.rings[j])
-        _copy_row(source.slots[i], self.slots[j])
-        _copy_row(source.free[i], self.free[j])
+        self.keys[j] = key
+        _copy_row(ring, self.rings[j])
+        _copy_row(slots, self.slots[j])
+        _copy_row(free, self.free[j])
 
     def column(self, name: str) -> np.ndarray:
         """For Python: a view of one field of every game's Snake."""

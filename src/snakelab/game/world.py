@@ -11,7 +11,7 @@ from snakelab.errors import InputError, require_kind, require_known, unknown
 from snakelab.files import PathLike
 from snakelab.game.board import WALL, Board
 from snakelab.game.engine import Games, Starts
-from snakelab.game.maps import read_map
+from snakelab.game.maps import named_board, read_map
 from snakelab.game.position import NEVER, Limits
 from snakelab.game.rules import RULE_SETS, Rules
 from snakelab.game.state import new_state
@@ -71,7 +71,7 @@ class World:
         if map_file is not None:
             data["board"] |= read_map(map_file)
         elif board is not None and not isinstance(board, Board):
-            data["board"] |= {"shape": board, "obstacles": (), "start": None}
+            data["board"] |= named_board(board)
         flags = {"board.wrap": options.get("wrap"), "rules.max_steps": options.get("max_steps")}
         data = changed(data, {key: value for key, value in flags.items() if value is not None} | changes)
         for key in changes:

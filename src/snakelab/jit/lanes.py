@@ -75,6 +75,15 @@ def where_above(builder: Any, a: Any, b: Any, then: Any, otherwise: Any) -> Any:
     return builder.select(builder.fcmp_ordered(">", a, b), then, otherwise)
 
 
+@instruction(lambda a: types.float32(a))
+def add_up(builder: Any, a: Any) -> Any:
+    """The sum of the lanes, by halves."""
+    while (half := a.type.count // 2) > 0:
+        picks = (ir.VectorType(cgutils.int32_t, half)(list(range(start, start + half))) for start in (0, half))
+        a = builder.fadd(*(builder.shuffle_vector(a, a, pick) for pick in picks))
+    return builder.extract_element(a, cgutils.int32_t(0))
+
+
 def _define(operation: Callable[..., Any], name: str) -> None:
     type_callable(operation)(lambda _: lambda a, b: a if isinstance(a, _LanesType) and a == b else None)
     lower_builtin(operation, _LanesType, _LanesType)(

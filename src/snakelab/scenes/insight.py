@@ -22,7 +22,7 @@ def _rounded(values: np.ndarray) -> list:
 
 
 def _output_names(agent: Agent, board: Board) -> list[str]:
-    if agent.decider.per_move:
+    if agent.decider.reads_rows:
         return ["score"]
     if agent.moves.relative:
         return [name if name == "ahead" else f"turn {name}" for name in agent.moves.order or ("left", "ahead", "right")]
@@ -45,7 +45,7 @@ class Insights:
         self._sense = agent.find_sense()
         self._fitted = self._sense.fit(board) if self._sense else None
         names, (weights, table) = self._fitted.names if self._fitted else [], agent.decider.diagram()
-        if self._sense and self._sense.per_move and not agent.decider.per_move:
+        if self._sense and self._sense.per_move and not agent.decider.reads_rows:
             names = [f"{name}, move {action}" for action in range(board.actions) for name in names]
 
         if agent.decider.users:  # It shows nothing but its move.
@@ -72,6 +72,7 @@ class Insights:
             patch=fitted.patch(head) if fitted and fitted.patch else list(thought.marks),
             route=plan.route[:MAX_PLANNED] if plan else [],
             cycle=_in_order(plan.cycle) if plan else [],
+            lines=list(thought.lines),
             inputs=_rounded(thought.inputs[self._shown[0]]),
             layers=[_rounded(values[units]) for values, units in zip(thought.layers, self._shown[1:], strict=True)],
             state=int(thought.inputs @ codes) if codes else None,

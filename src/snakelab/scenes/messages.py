@@ -38,6 +38,7 @@ class Player(Message):
     id: str
     name: str
     assist: str | None  # None for a person
+    can_search: bool = False  # in the lab
     alone: bool  # the whole score is its own
     caveat: str  # why it can't keep its promise to win, from where it took over
 
@@ -80,6 +81,7 @@ class Insight(Message):
     patch: list[int]  # other cells that it senses, or that a bot has marked
     route: list[int]  # the cells that a solver means to enter, up to the food
     cycle: list[int]  # the cells of the cycle that it will then be on, in order; left out on a large board
+    lines: list[list[int]]  # with search: for each action, the cells of the line that it tried, if any
     inputs: list[float]
     layers: list[list[float]]
     state: int | None

@@ -12,7 +12,7 @@ import numpy as np
 from snakelab.game import Board, Position
 from snakelab.usercode import UsersFunction
 
-Assist = Literal["none", "mask", "features", "solver"]
+Assist = Literal["none", "mask", "features", "search", "solver"]
 
 
 class Sensor(Protocol):

@@ -1,6 +1,6 @@
 """CMA-ES (Hansen, 2016), and its separable form for large networks (Ros and Hansen, 2008), by the library cmaes."""
 
-from typing import Annotated, Any, ClassVar, Literal, Self
+from typing import Any, ClassVar, Literal, Self
 
 import numpy as np
 from pydantic import Field, model_validator
@@ -10,7 +10,6 @@ from snakelab.arena.arena import Arena
 from snakelab.errors import InputError
 from snakelab.game import Purpose, World, derive, series
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.settings import Listed
 from snakelab.training.evolution.fitness import find_fitness
 from snakelab.training.evolution.snapshot import Sample
 from snakelab.training.evolution.trainer import (
@@ -21,7 +20,7 @@ from snakelab.training.evolution.trainer import (
     fitness_metrics,
 )
 from snakelab.training.live import Live
-from snakelab.training.trainer import Recipe, Round, trainer_keys
+from snakelab.training.trainer import MoreBoards, Recipe, Round, trainer_keys
 
 MAX_FULL_GENES = 2000
 _STATE = ("_mean", "_sigma", "_C", "_p_sigma", "_pc", "_g")
@@ -36,7 +35,7 @@ class CmaSettings(EvolutionSettings):
     separable: bool = Field(
         True, description="Learn each gene's spread alone. False learns how pairs vary too, for up to 2,000 genes."
     )
-    boards: Annotated[tuple[str, ...], Listed] = Field(
+    boards: MoreBoards = Field(
         (), max_length=64, description="More boards to train and validate on. Larger ones get fewer games."
     )
 
@@ -51,7 +50,7 @@ class CmaRecipe(EvolutionRecipe):
         return self
 
     def mix(self, games: int) -> list[tuple[World, int]]:
-        others = [self.world.but(board=board) for board in self.trainer.boards]
+        others = self.worlds_of(self.trainer.boards)
         most = 10 * games
         return [
             *super().mix(games),

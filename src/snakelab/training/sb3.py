@@ -7,9 +7,8 @@ from typing import Any, ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents import Agent, Population
+from snakelab.agents import Agent, Population, Rewards
 from snakelab.arena.arena import Arena
-from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError, require_known
 from snakelab.formats.sb3_zip import actor_names, actor_of, with_agent
 from snakelab.game import ENDINGS, derive

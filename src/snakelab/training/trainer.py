@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from pathlib import Path
-from typing import Any, ClassVar, NamedTuple, Protocol
+from typing import Annotated, Any, ClassVar, NamedTuple, Protocol
 
 import numpy as np
 from pydantic import Field
@@ -13,7 +13,7 @@ from snakelab.arena.report import count_endings
 from snakelab.errors import InputError
 from snakelab.game import MAX_SEED, Board, Rules, World
 from snakelab.runs.checkpoint import Checkpoint
-from snakelab.settings import Settings
+from snakelab.settings import Listed, Settings
 from snakelab.training.budget import Budget, Spent
 from snakelab.training.live import UNWATCHED, Live
 from snakelab.versions import version_of
@@ -23,6 +23,9 @@ DEFAULTS_KEY = "defaults"  # in a built-in recipe, the table that its trainer's 
 
 Fraction = Callable[[Spent], float]
 """How far along the schedules are, from 0 to 1, once a trainer has spent this much."""
+
+MoreBoards = Annotated[tuple[str | Board, ...], Listed]
+"""A map is kept whole, so that a recipe depends on no file."""
 
 
 class Round(NamedTuple):
@@ -97,6 +100,10 @@ class Recipe(Settings):
     def mix(self, games: int) -> list[tuple[World, int]]:
         """The worlds that it trains on, its own first, each with its share when its own gets this many games."""
         return [(self.world, games)]
+
+    def worlds_of(self, boards: MoreBoards) -> list[World]:
+        """They have its rules, and wrap if its own board does."""
+        return [self.world.but(board=board, wrap=self.board.wrap) for board in boards]
 
     def require_budget(self, budget: Budget) -> None:
         if not budget.limits and budget.target_score is None:

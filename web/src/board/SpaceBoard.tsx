@@ -2,6 +2,7 @@ import { ActionIcon, Button, Group } from "@mantine/core";
 import { ChevronDown, ChevronUp, Minus, Plus, RotateCcw, RotateCw } from "lucide-react";
 import { memo, useEffect, useMemo, useRef, useState } from "react";
 
+import type { Insight } from "../protocol";
 import { useColours } from "./colours";
 import { boardKey, type BoardProps } from "./FlatBoard";
 import { Space } from "./space";
@@ -14,6 +15,11 @@ const NUDGES = [
   ["Zoom in", Plus, 0, 0, 0.75],
   ["Zoom out", Minus, 0, 0, 1 / 0.75],
 ] as const;
+
+/** With search, the lines that it tried take the place of what it senses. */
+function marked({ lines, route, patch, rays }: Insight): number[] {
+  return lines.length > 0 ? [...new Set(lines.flat())] : [...route, ...patch, ...rays.flat()];
+}
 
 export default memo(function SpaceBoard({ board, picture, group, insight }: BoardProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
@@ -34,10 +40,7 @@ export default memo(function SpaceBoard({ board, picture, group, insight }: Boar
   useEffect(() => space?.setBoard(sameBoard), [space, sameBoard]);
   useEffect(() => space?.setPicture(picture), [space, sameBoard, picture]);
   useEffect(() => space?.setLook(colours, group), [space, colours, group]);
-  useEffect(
-    () => space?.setSensed(insight ? [...insight.route, ...insight.patch, ...insight.rays.flat()] : []),
-    [space, insight],
-  );
+  useEffect(() => space?.setSensed(insight ? marked(insight) : []), [space, insight]);
   useEffect(() => space?.aim(following), [space, following]);
 
   return (

@@ -94,6 +94,10 @@ export class Flat {
     }
     if (insight?.route.length)
       this.drawLine(pen, [picture.head, ...insight.route], colours.sensed, Math.max(unit / 6, 2));
+    insight?.lines.forEach((line, action) => {
+      const [colour, share] = action === insight.action ? [colours.sensed, 6] : [`${colours.sensed}99`, 16];
+      if (line.length > 0) this.drawLine(pen, [picture.head, ...line], colour, Math.max(unit / share, 1));
+    });
     pen.fillStyle = colours.food;
     if (picture.food !== null) this.disc(pen, picture.food, Math.max(0.3 * unit, 2.5));
     for (const ray of insight?.rays ?? []) this.drawRay(pen, picture, ray);

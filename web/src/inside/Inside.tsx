@@ -48,6 +48,12 @@ export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight })
         </Hint>
       )}
       {brain.input_count === 0 && insight.patch.length > 0 && <Hint>Violet shows the cells that it has marked.</Hint>}
+      {insight.lines.length > 0 && (
+        <Hint>
+          Violet marks the lines of play that it tried, with imagined food after the next. In the flat view, the thick
+          one begins with its move.
+        </Hint>
+      )}
       {brain.table && <QTable table={brain.table} state={insight.state} />}
       {brain.layers.length > 0 && (
         <>

@@ -1,4 +1,4 @@
-import { Anchor, Button, CloseButton, Group, Select, Stack } from "@mantine/core";
+import { Anchor, Button, CloseButton, Group, Select, Stack, Switch } from "@mantine/core";
 
 import { type Table, useTableState } from "../game/table";
 import { api, useResource } from "../http";
@@ -7,6 +7,8 @@ import type { AgentInfo, Scene } from "../protocol";
 import { focusBoard, YOU } from "./useSteering";
 
 const MAX_SEATS = 4;
+const SEARCH = /^search:(\d+):/;
+const DEPTH = 12;
 const GROUPS = { bot: "Your bots", "built-in": "Built in", run: "Your runs", file: "Loaded" };
 
 export function Players(props: { table: Table; scene: Scene; race: boolean; swap: () => void }) {
@@ -15,13 +17,14 @@ export function Players(props: { table: Table; scene: Scene; race: boolean; swap
   const agents = useResource<AgentInfo[]>(api("agents", { board: board.name, wrap: board.wrap })).data ?? [];
   const rewound = useTableState(table, (state) => state.step < state.longest);
   const ids = players.map((player) => player.id);
-  const own = agents.find((agent) => agent.id === ids[0])?.board;
+  const plainIds = ids.map((id) => id.replace(SEARCH, ""));
+  const own = agents.find((agent) => agent.id === plainIds[0])?.board;
 
   function choicesFor(seat: number) {
-    const listed = ids[seat] === YOU || agents.some((agent) => agent.id === ids[seat]);
+    const listed = ids[seat] === YOU || agents.some((agent) => agent.id === plainIds[seat]);
     return [
       { value: YOU, label: "You", disabled: ids.includes(YOU) && ids[seat] !== YOU },
-      ...(listed ? [] : [{ value: ids[seat], label: players[seat].name }]),
+      ...(listed ? [] : [{ value: plainIds[seat], label: players[seat].name }]),
       ...Object.entries(GROUPS).map(([group, label]) => ({
         group: label,
         items: agents.filter((agent) => agent.group === group).map((agent) => ({ value: agent.id, label: agent.name })),
@@ -40,6 +43,17 @@ export function Players(props: { table: Table; scene: Scene; race: boolean; swap
     focusBoard();
   }
 
+  function lookAhead(seat: number) {
+    const depth = SEARCH.exec(ids[seat])?.[1];
+    return (
+      <Switch
+        label={race ? "Search" : `Search ${depth ?? DEPTH} moves ahead`}
+        checked={!!depth}
+        onChange={() => choose(seat, depth ? plainIds[seat] : `search:${DEPTH}:${ids[seat]}`)}
+      />
+    );
+  }
+
   const hint = race
     ? "Everyone gets the same start and, while there is room, the same food."
     : "Hand the game over at any move. A steering key takes it back.";
@@ -52,11 +66,12 @@ export function Players(props: { table: Table; scene: Scene; race: boolean; swap
               flex={1}
               aria-label={race ? `Player ${seat + 1}` : "Player"}
               data={choicesFor(seat)}
-              value={player.id}
+              value={plainIds[seat]}
               allowDeselect={false}
               maxDropdownHeight={380}
               onChange={(id) => id && choose(seat, id)}
             />
+            {race && player.can_search && lookAhead(seat)}
             {rewound && (player.id === YOU || !ids.includes(YOU)) ? (
               <Button onClick={() => hand(seat, YOU)}>Take over here</Button>
             ) : (
@@ -74,6 +89,7 @@ export function Players(props: { table: Table; scene: Scene; race: boolean; swap
             )}
           </Group>
         ))}
+        {!race && players[0].can_search && lookAhead(0)}
         {race && players.length < MAX_SEATS && (
           <Button variant="light" onClick={() => table.open({ ...table.setup, players: [...ids, "greedy"] })}>
             Add a player

@@ -32,7 +32,8 @@ class Seat:
         name, assist = (agent.name, agent.assist) if agent else ("You", None)
         plan = agent.plan(self.game) if agent else None
         caveat = plan.caveat if plan else ""
-        self.player = Player(id=player, name=name, assist=assist, alone=self.game.score == 0, caveat=caveat)
+        can_search, alone = bool(agent and agent.can_search), self.game.score == 0
+        self.player = Player(id=player, name=name, assist=assist, can_search=can_search, alone=alone, caveat=caveat)
 
     def forget_ahead(self) -> None:
         del self._moves[self.game.steps :]

@@ -11,7 +11,7 @@ from typing import Literal
 import numpy as np
 
 from snakelab.agents import Agent, built_in_agent, built_in_names, decode_agent, encode_agent
-from snakelab.errors import InputError, unknown
+from snakelab.errors import InputError, require_range, unknown
 from snakelab.files import read_bytes, write_bytes
 from snakelab.formats.catalogue import decode
 from snakelab.game import RULE_SETS, Board, World
@@ -24,6 +24,7 @@ from snakelab.server.resources import AgentInfo
 MAX_UPLOAD_BYTES = 16 * 2**20
 MAX_UPLOADS = 200
 MAX_RUNS_LISTED = 200
+MAX_SEARCH = 50
 UNTRAINED = "untrained"
 _GROUPS: dict[str, Literal["run", "file", "bot"]] = {"run": "run", "file": "file", "bot": "bot"}
 
@@ -43,7 +44,7 @@ def world_for(own: World, board: str | None, wrap: bool | None, rules: str | Non
 
 
 class Library:
-    """An agent's id is a built-in name, `run:NAME`, `kept:ROUND:NAME`, `file:NAME` or `bot:NAME`."""
+    """An agent's id is a built-in name, `run:NAME`, `kept:ROUND:NAME`, `file:NAME`, `bot:NAME` or `search:DEPTH:ID`."""
 
     def __init__(self, runs: Path, bots: BotFolder) -> None:
         self.runs, self._bots = runs, bots
@@ -97,6 +98,12 @@ class Library:
         kind, _, name = id_.partition(":")
         if kind == "bot":
             return self._bots.agent(name)
+        if kind == "search":
+            depth, _, name = name.partition(":")
+            if not (depth.isdecimal() and len(depth) < 9) or name.startswith("search:"):
+                raise InputError("An agent with search is called search:DEPTH:AGENT.")
+            require_range("The depth of search in the lab", int(depth), 1, MAX_SEARCH)
+            return self.agent(name).with_search(int(depth))
         if kind == "run":
             return replace(self.folder(name).read_champion(), name=name)
         if kind == "kept":

@@ -7,10 +7,9 @@ from typing import Any, ClassVar
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents import Agent, Population
+from snakelab.agents import Agent, Population, Rewards
 from snakelab.arena.arena import Arena
 from snakelab.arena.batch import new_batch, tensors_of
-from snakelab.arena.rewards import Rewards
 from snakelab.errors import DivergenceError, InputError
 from snakelab.game import Purpose, derive, series
 from snakelab.jit import scratch

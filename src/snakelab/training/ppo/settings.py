@@ -9,8 +9,9 @@ from snakelab.errors import InputError
 from snakelab.game import Board
 from snakelab.senses.window import usual_radius
 from snakelab.settings import Settings, changed, dotted
-from snakelab.training.trainer import DEFAULTS_KEY, RECIPES
+from snakelab.training.trainer import DEFAULTS_KEY, RECIPES, MoreBoards
 
+SHARED_SENSE = "nearby"
 _MOST_CELLS = 2**25  # in all the games together: a huge board gets fewer games, with more moves each
 
 
@@ -34,6 +35,13 @@ class PpoSettings(Settings):
     value_scale: float = Field(ge=0.001, le=10**6, description="The value is its output times this.")
     value_weight: float = Field(ge=0, le=100, description="The weight of the value's loss.")
     retries: int = Field(ge=0, le=1000, description="How often a game that dies goes back some moves to try again.")
+    share_weights: bool = Field(
+        False, description="Put every move through the same weights. It needs a sense with a row for each move."
+    )
+    keep_value: bool = Field(False, description="The champion keeps its value, for search. Shared weights always do.")
+    boards: MoreBoards = Field(
+        (), max_length=64, description="More boards to train and validate on. They take turns, a rollout each."
+    )
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -47,17 +55,17 @@ class PpoSettings(Settings):
 def defaults_for(board: Board, sense: str) -> dict[str, Any]:
     tables = tomllib.loads((RECIPES / "ppo.toml").read_text("utf-8"))[DEFAULTS_KEY]
     flat = board.dimensions == 2
-    values = dotted(tables["all"]) | dotted(tables["deep" if not flat else "small" if board.cells <= 49 else "large"])
+    shared = sense == SHARED_SENSE or not (sense or flat)
+    table = "shared" if shared else "deep" if not flat else "small" if board.cells <= 49 else "large"
+    values = dotted(tables["all"]) | dotted(tables[table])
     rollout, step_reward = values["trainer.games"] * values["trainer.horizon"], 0 - values.pop("lap_cost") / board.cells
     games = min(values["trainer.games"], 2 ** (_MOST_CELLS // board.size).bit_length() // 2)
     derived = {
-        "sense": f"window:{usual_radius(board)}",
+        "sense": SHARED_SENSE if shared else f"window:{usual_radius(board)}",
         "moves.relative": flat and (sense or "window").startswith("window"),
         "rewards.nearer": step_reward,
         "rewards.other": step_reward,
-        "trainer.games": games,
-        "trainer.horizon": rollout // games,
         "validation.every": 32 * rollout,
         "validation.games": min(max(100_000 // board.cells, 2), 1000),
     }
-    return changed({}, values | derived)
+    return changed({}, derived | values | {"trainer.games": games, "trainer.horizon": rollout // games})

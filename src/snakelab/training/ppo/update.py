@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from snakelab.agents import Layout
+from snakelab.agents import Layout, SharedLayout, Tensors
 from snakelab.training.gradients import Weights, forward, jax, optax
 from snakelab.training.ppo.rollout import Rollout
 from snakelab.training.ppo.settings import PpoSettings
@@ -15,7 +15,7 @@ _MUON_RATE = 3  # times the learning rate
 _MUON_DECAY = 0.03
 
 
-def _optimiser(settings: PpoSettings) -> Any:
+def _optimiser(layout: Tensors, settings: PpoSettings) -> Any:
     """Muon (Jordan et al., 2024) makes each hidden layer's step orthogonal, so that rare lessons count too."""
     steps = optax.scale_by_adam(eps=1e-5)
     if settings.optimiser == "muon":
@@ -24,7 +24,7 @@ def _optimiser(settings: PpoSettings) -> Any:
             optax.scale(_MUON_RATE),
             optax.add_decayed_weights(_MUON_DECAY),
         )
-        steps = optax.partition({"adam": steps, "muon": muon}, _trained_by)
+        steps = optax.partition({"adam": steps, "muon": muon}, _trained_by(layout))
     return optax.chain(optax.clip_by_global_norm(MAX_GRADIENT_NORM), steps)
 
 
@@ -32,18 +32,18 @@ def _matrices(parameters: Weights) -> Weights:
     return jax.tree.map(lambda _: optax.contrib.MuonDimensionNumbers(), parameters)
 
 
-def _trained_by(parameters: Weights) -> dict[str, str]:
-    last = f"{len(parameters) // 2 - 1}.weight"
-    return {name: "muon" if name.endswith("weight") and name != last else "adam" for name in parameters}
+def _trained_by(layout: Tensors) -> dict[str, str]:
+    shapes = layout.shapes.items()
+    return {name: "muon" if len(shape) == 2 and name not in layout.heads else "adam" for name, shape in shapes}
 
 
-def initial_state(settings: PpoSettings, parameters: Weights) -> tuple[list[Any], Any]:
+def initial_state(layout: Tensors, settings: PpoSettings, parameters: Weights) -> tuple[list[Any], Any]:
     """The parameters with a fresh optimiser, as a flat list of arrays, and the structure that they go in."""
-    return jax.tree.flatten((parameters, _optimiser(settings).init(parameters)))
+    return jax.tree.flatten((parameters, _optimiser(layout, settings).init(parameters)))
 
 
 @lru_cache(maxsize=4)
-def updater(layout: Layout, settings: PpoSettings, structure: Any) -> Callable[..., Any]:
+def updater(layout: Layout | SharedLayout, settings: PpoSettings, structure: Any) -> Callable[..., Any]:
     """A function (state, rollout, minibatches, remaining) -> (state, metrics).
 
     `minibatches` has a row of row numbers for each step, and `remaining` scales the learning rate and the entropy.
@@ -74,7 +74,7 @@ def updater(layout: Layout, settings: PpoSettings, structure: Any) -> Callable[.
             parameters, moments = state
             sample = jax.tree.map(lambda column: column.at[rows].get(mode="promise_in_bounds"), rollout)
             gradients, metrics = jax.grad(loss, has_aux=True)(parameters, sample, settings.entropy * remaining)
-            steps, moments = _optimiser(settings).update(gradients, moments, parameters)
+            steps, moments = _optimiser(layout, settings).update(gradients, moments, parameters)
             rate = settings.learning_rate * remaining
             return (jax.tree.map(lambda value, step: value - rate * step, parameters, steps), moments), metrics
 

@@ -5,10 +5,9 @@ from typing import ClassVar, Literal
 import numpy as np
 from pydantic import Field
 
-from snakelab.agents import Agent, Moves, Population, Table, fixed_positions, state_codes
+from snakelab.agents import Agent, Moves, Population, Rewards, Table, fixed_positions, state_codes
 from snakelab.arena.arena import Arena
 from snakelab.arena.batch import new_batch, tensors_of
-from snakelab.arena.rewards import Rewards
 from snakelab.errors import InputError
 from snakelab.game import Board, Purpose, series
 from snakelab.jit import entry_point

@@ -52,3 +52,11 @@ class Rewards(Settings):
 
     def reward_table(self) -> RewardTable:
         return RewardTable(**{name: float(value) for name, value in self})
+
+
+class Critic(Settings):
+    """What a network's value stands for: times `scale`, it is the sum of these rewards to come, discounted."""
+
+    rewards: Rewards
+    discount: float = Field(ge=0, le=1)
+    scale: float = Field(gt=0, le=_MOST)
