@@ -136,7 +136,7 @@ def test_ray_that_was_imported_for_the_network_is_not_started_as_local(monkeypat
 def test_what_cannot_be_spread_says_so():
     with pytest.raises(snakelab.InputError, match="can't be spread"):
         snakelab.train("q-table", ray="local")
-    with pytest.raises(snakelab.InputError, match="plays in this process"):
+    with pytest.raises(snakelab.InputError, match="Give it as a file"):
         snakelab.evaluate(lambda game: 0, ray="local")
 
 

@@ -55,6 +55,8 @@ def test_searches_match_plain_ones(game, style):
                 "colours cut off unevenly": surplus / (surplus + 1),
                 "fill": len(oracle.body) / len(oracle.open),
             }
+            if game.board.wrap and any(side % 2 for side in game.board.shape):
+                del expected["colours cut off unevenly"]  # Such a board has no chessboard colouring.
             assert {name: row[name] for name in expected} == pytest.approx({k: float(v) for k, v in expected.items()})
 
 

@@ -20,6 +20,8 @@ from snakelab.jit.members import add_method
 from snakelab.jit.watchdog import WatchingCompiler
 
 _UNWRAPPED = {"no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+# A call that is not inlined copies the whole game, which makes a search three times as slow.
+_CHECKED = {"boundscheck": True, "forceinline": True, "pipeline_class": WatchingCompiler, **_UNWRAPPED}
 
 
 def _code_in(code: CodeType) -> Iterator[CodeType]:
@@ -53,7 +55,7 @@ def checked(function: Any, done: dict[Any, Any] | None = None) -> Callable[..., 
         code, outer = function.__code__, dict(function.__globals__)
         cells = {name: CellType() for name in code.co_freevars}
         twin = FunctionType(code, outer, function.__name__, function.__defaults__, tuple(cells.values()))
-        done[function] = numba.njit(boundscheck=True, pipeline_class=WatchingCompiler, **_UNWRAPPED)(twin)
+        done[function] = numba.njit(**_CHECKED)(twin)
         outer |= _outer_values(function) | {name: checked(each, done) for name, each in _helpers(function).items()}
         for name, cell in cells.items():
             cell.cell_contents = outer[name]
