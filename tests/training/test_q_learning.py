@@ -37,10 +37,10 @@ def test_move_by_move_it_is_the_textbook_update_and_the_same_as_flat_out():
 
     look = partial(Game("5x5", rules="q-table").copy_of, stepped.batch.games, 0)
     while stepped.spent["episodes"] < 40:
-        stepped.move(0, fraction)
+        stepped.move(0, fraction(stepped.spent))
         game = look()
         before, score, distance = state(game), game.score, abs(np.subtract(game.head, game.food)).sum()
-        stepped.move(1, fraction)
+        stepped.move(1, fraction(stepped.spent))
         game = look()
         nearer = abs(np.subtract(game.head, game.food)).sum() < distance
         reward = 30 if game.score > score else 1 if nearer else -5

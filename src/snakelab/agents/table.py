@@ -41,12 +41,12 @@ def _rows_for(codes: np.ndarray) -> int:
 
 @inlined
 def state_number(codes: np.ndarray, inputs: np.ndarray) -> int:
-    state, binary = 0, True
+    state = 0
     for index in range(len(codes)):
-        state += codes[index] * (inputs[index] == 1)
-        binary &= (inputs[index] == 0) | (inputs[index] == 1)
-    if not binary:
-        raise ValueError("a table needs every input to be 0 or 1")
+        if inputs[index]:
+            if inputs[index] != 1:
+                raise ValueError("a table needs every input to be 0 or 1")
+            state += codes[index]
     return state
 
 

@@ -100,26 +100,24 @@ class QTrainer(Trainer):
     def warm_up(self) -> None:
         entry_point(learn, self.batch, self.learner, 0.0, 0)
 
-    def move(self, count: int, fraction: Fraction) -> None:
-        """Make and learn from up to `count` moves, stopping early at the end of an episode."""
+    def move(self, count: int, gone: float) -> None:
+        """Make and learn from up to `count` moves, stopping early at an episode's end. `gone` is the budget's share."""
         settings, snake = self._settings, self._snake
         if snake["ending"] or not snake["length"]:
-            self.epsilon = settings.epsilon_start + (settings.epsilon_end - settings.epsilon_start) * fraction(
-                self.spent
-            )
+            self.epsilon = settings.epsilon_start + (settings.epsilon_end - settings.epsilon_start) * gone
         made = learn(self.batch, self.learner, float(self.epsilon), count)
         self.spent = {"episodes": self.spent["episodes"] + bool(snake["ending"]), "steps": self.spent["steps"] + made}
         if snake["ending"]:
             self._finished.append((snake["score"], snake["ending"], self.batch.returns[0]))
 
     def advance(self, count: int, fraction: Fraction, live: Live = UNWATCHED) -> Round:
-        goal = self.spent["episodes"] + count
+        goal, gone = self.spent["episodes"] + count, fraction(self.spent)
         while self.spent["episodes"] < goal:
             if self._snake["ending"]:
                 live.rest()
-            self.move(min(live.pace.wait(), _MOVES_AT_ONCE), fraction)
+            self.move(min(live.pace.wait(), _MOVES_AT_ONCE), gone)
             live.offer(self._snapshot)
-            if self._snake["ending"] and fraction(self.spent) >= 1:
+            if self._snake["ending"] and (gone := fraction(self.spent)) >= 1:
                 break
         scores, endings, returns = np.array(self._finished).T
         self._finished = []
