@@ -82,3 +82,13 @@ except snakelab.InputError:
     print(os.environ["RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER"])
 """
     assert python(script) == "1"
+
+
+def test_the_extras_are_imported_only_when_they_are_used():
+    code = """
+import sys, snakelab, snakelab.server.app
+snakelab.evaluate(snakelab.train("q-table", episodes=100).champion, games=1)
+sys.exit(" ".join({"onnx", "onnxruntime", "ray", "torch", "stable_baselines3", "jax"} & sys.modules.keys()) or 0)
+"""
+    done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
+    assert done.returncode == 0, done.stderr

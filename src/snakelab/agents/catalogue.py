@@ -19,7 +19,8 @@ _SHIPPED = Path(__file__).parent / "shipped"
 
 @cache
 def _programs() -> dict[str, Agent]:
-    modules = (import_module(f"{agents.__name__}.{found.name}") for found in pkgutil.iter_modules(agents.__path__))
+    names = (found.name for found in pkgutil.iter_modules(agents.__path__) if not found.ispkg)
+    modules = (import_module(f"{agents.__name__}.{name}") for name in names)
     return {module.AGENT.name: module.AGENT for module in modules if hasattr(module, "AGENT")}
 
 
