@@ -56,8 +56,11 @@ class Dense(NamedTuple):
         count = 0
         for index in range(len(self.blocks)):
             block = self.blocks[index]
-            values, start = inputs if block.first else self.activations, block.source
-            target = outputs if block.last else self.activations
+            values, target, start = self.activations, self.activations, block.source
+            if block.first:
+                values = inputs
+            if block.last:
+                target = outputs
             if block.width != WIDE:
                 store(
                     _forward(lanes.narrow(), block, self.tables, values, start, None, block.inputs),
