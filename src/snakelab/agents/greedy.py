@@ -39,11 +39,11 @@ class Greedy(NamedTuple):
                 outputs[action] = self.stalling_score(game, action)
 
     def plan_path(self, game: Position) -> int:
-        """PathProgress the shortest path to the food. Returns its length, or 0 if there is none or it is a trap."""
+        """Plan the shortest path to the food. Returns its length, or 0 if there is none or it is a trap."""
         snake, search = game.snake, self.search
         self.plan[0].clock = NONE
         now = Future(game, self.planned, 0, snake.length, snake.heading, snake.food)
-        cell = search.run(game.board.neighbours, snake.head, now)
+        cell = search.run(game.board.neighbours, snake.head, now, None)
         if cell == NOWHERE:
             return 0
         moves = search.distance[cell]
@@ -61,7 +61,7 @@ class Greedy(NamedTuple):
         for index in range(moves):
             self.planned[self.cells[index]] = moves - index
         future = Future(game, self.planned, moves, length, self.actions[0], NONE)
-        trail = self.search.run(game.board.neighbours, end, future)
+        trail = self.search.run(game.board.neighbours, end, future, None)
         for index in range(moves):
             self.planned[self.cells[index]] = 0
         return NOWHERE if trail == NOWHERE else self.search.distance[trail]

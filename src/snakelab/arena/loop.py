@@ -36,7 +36,7 @@ def new_outcomes(games: int) -> Outcomes:
 
 
 class MoveLog(NamedTuple):
-    """CellBudget for every move, if `starts` isn't empty."""
+    """Room for every move, if `starts` isn't empty."""
 
     starts: np.ndarray  # [job] where its moves begin
     lengths: np.ndarray  # [job] how many there is room for

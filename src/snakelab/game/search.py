@@ -27,7 +27,7 @@ class Search(NamedTuple):
     queue: np.ndarray  # [n] the cells reached, nearest first
     reached: np.ndarray  # [1] how many there are
 
-    def run(self, neighbours: np.ndarray, start: int, terrain: Terrain, exits: np.ndarray | None = None) -> int:
+    def run(self, neighbours: np.ndarray, start: int, terrain: Terrain, exits: np.ndarray | None) -> int:
         """The nearest goal, or NOWHERE if none can be reached. From a cell, it goes on at `exits[cell]` if given."""
         for index in range(self.reached[0]):
             self.distance[self.queue[index]] = NOWHERE
@@ -73,7 +73,7 @@ class _Everywhere(NamedTuple):
 
 @kernel
 def _flood(search: Search, neighbours: np.ndarray, start: int) -> None:
-    search.run(neighbours, start, _Everywhere(NOWHERE))
+    search.run(neighbours, start, _Everywhere(NOWHERE), None)
 
 
 def reachable(neighbours: np.ndarray, start: int) -> np.ndarray:

@@ -89,7 +89,7 @@ class World:
             raise InputError("Under these rules a looping snake would play for ever. Add --max-steps.")
 
     def games(self, count: int) -> Games:
-        """CellBudget for `count` games, none of them begun."""
+        """Room for `count` games, none of them begun."""
         board, rules = self.board, self.rules
         limits = Limits(
             start_length=rules.start_length,

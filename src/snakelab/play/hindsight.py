@@ -13,7 +13,7 @@ def _last_escape(games: Games, moves: np.ndarray, search: Search, unplanned: np.
     snake = game.snake
     for action in moves:
         future = Future(game, unplanned, 0, snake.length, snake.heading, NONE)
-        if snake.length == 1 or search.run(game.board.neighbours, snake.head, future) != NOWHERE:
+        if snake.length == 1 or search.run(game.board.neighbours, snake.head, future, None) != NOWHERE:
             last = snake.steps
         games.tick(0, action)
         if snake.ending != Ending.PLAYING.value:

@@ -63,7 +63,7 @@ class Features(NamedTuple):
         for index in range(actions * _WIDTH):
             out[index] = 0
 
-        search.run(board.neighbours, snake.food, _Vacant(game.slots, NONE, NONE, snake.head))
+        search.run(board.neighbours, snake.food, _Vacant(game.slots, NONE, NONE, snake.head), None)
         for action in range(actions):
             if not game.is_fatal(action):
                 row = out[action * _WIDTH :]
@@ -143,7 +143,7 @@ class Features(NamedTuple):
         eats = target == snake.food
         length = snake.length + eats
         end = target if length == 1 else game.segment(length - 2)
-        search.run(neighbours, end, _Vacant(game.slots, target, NONE if eats else game.tail(), NONE))
+        search.run(neighbours, end, _Vacant(game.slots, target, NONE if eats else game.tail(), NONE), None)
         free = len(game.board.open_cells) - length
         dry = free - (search.reached[0] - 1)
 
@@ -166,7 +166,7 @@ class Features(NamedTuple):
             tail[2] = way / max(free, 1)
         else:
             planned[target] = 1
-            tail[3] = search.run(neighbours, target, Future(game, planned, 1, length, move, NONE)) != NOWHERE
+            tail[3] = search.run(neighbours, target, Future(game, planned, 1, length, move, NONE), None) != NOWHERE
             planned[target] = 0
         return dry
 

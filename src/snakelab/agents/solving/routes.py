@@ -100,7 +100,7 @@ class Routes(NamedTuple):
         horizon = max(horizon, soonest, entered[query.goal] + query.length)
         while horizon <= query.deadline:
             limit = horizon - query.length + 2 - game.rules.tail_fatal
-            self.from_food.run(self.graph.neighbours, query.goal, _InTime(entered, limit))
+            self.from_food.run(self.graph.neighbours, query.goal, _InTime(entered, limit), None)
             later = horizon + 1 + horizon // 3
             for place in self.graph.neighbours[self.paths.steps[ROOT].place]:
                 if place != WALL and distance[place] != NOWHERE and self.is_clear(game, place, 1):
