@@ -102,8 +102,10 @@ class BotProcess:
                 case {"error": str(error)}:
                     self.close()
                     raise InputError(_shortened(error))
-                case {"where": self._where, "done": done} if progress:
-                    progress(done)
+                case {"where": where, "done": done}:
+                    self._where = where
+                    if progress:
+                        progress(done)
         with suppress(subprocess.TimeoutExpired):
             self._process.wait(1)
         self.close()
