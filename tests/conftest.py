@@ -2,6 +2,7 @@ import json
 import os
 import re
 import shutil
+import signal
 import sys
 from pathlib import Path
 from typing import NamedTuple
@@ -21,7 +22,7 @@ from snakelab.training.recipe import RECIPE_KINDS
 
 os.environ.setdefault("OMP_NUM_THREADS", "1")  # PyTorch's threads crawl when they have to share the cores.
 os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-
+signal.signal(signal.SIGINT, signal.default_int_handler)  # A shell's background job, and its children, ignore Ctrl-C.
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, database=None, suppress_health_check=list(HealthCheck)
 )

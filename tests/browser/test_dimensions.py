@@ -183,7 +183,7 @@ def test_without_webgl_it_is_flat_and_the_explanation_shows_once(lab, new_page):
     press_and_wait(page, "w")
     page.get_by_role("combobox", name="Player").click()
     expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
-        ["You", "cycle", "greedy", "perfect", "random", "universal"]
+        ["You", "cycle", "greedy", "perfect", "random", "ppo-any", "universal"]
     )
 
 

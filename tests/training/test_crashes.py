@@ -22,7 +22,7 @@ TRAINERS = {
     "genetic": ("compact", 12_000_000, {"validation.every": 3}),
     "cma": ("universal", 2_500_000, {"board.shape": "4x4", "trainer.boards": "2x3x3", "validation.every": 5}),
     "q-learning": ("q-table", 5_000_000, {"validation.every": 2000}),
-    "dqn": ("dqn", 1_000_000, {"network.hidden": 32, "trainer.buffer": 2**15, "validation.every": 100_000}),
+    "dqn": ("dqn", 4_000_000, {"network.hidden": 32, "trainer.buffer": 2**15, "validation.every": 100_000}),
     "ppo": ("ppo", 2_000_000, {"board.shape": "4x4", "trainer.retries": 3, "validation.every": 200_000}),
 }
 
@@ -39,7 +39,7 @@ def test_a_killed_run_goes_on_to_the_same_champion(kind):
     arguments = [recipe, "--steps", steps, *(f"--set={key}={value}" for key, value in changes.items())]
     whole = snakelab.train(recipe, steps=steps, set=changes)
     first, *_, last = whole.metrics
-    longest = (last["seconds"] - first["seconds"]) / 3 + 3 * (kind in ("dqn", "ppo"))  # JAX compiles first.
+    longest = (last["seconds"] - first["seconds"]) / 3 + {"dqn": 0.5, "ppo": 3}.get(kind, 0)  # JAX compiles first.
     killed = [
         len(run.metrics) >= run.ledger.rounds
         for run, _ in crash_again_and_again(arguments, Path("run"), 3, longest, 0.01)
