@@ -93,7 +93,7 @@ def test_import_and_export(cli, small_runs):
 
 
 def test_a_name_stays_text(cli):
-    name = "[bold]$_a $b:smile:"
+    name = "[bold]$_a $b" + ":smile:" * (sys.platform != "win32")  # Windows allows no colon.
     Path("r.toml").write_text(f'extends = "move-scorer"\nname = "../{name}"')
     run = cli("train", "r.toml", "--generations", 2, "--json").json["run"]
     assert Path(run).parent == Path("runs")
