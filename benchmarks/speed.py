@@ -204,7 +204,7 @@ PARTS = {
     "ten-times": ten_times,
     **{
         name: lambda name=name: importlib.import_module(name).main()
-        for name in ("peers", "browser", "spread", "models", "bots")
+        for name in ("peers", "browser", "spread", "models", "bots", "films")
     },
 }
 

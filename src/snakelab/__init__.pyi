@@ -6,6 +6,7 @@ from .api.conversion import import_agent as import_agent
 from .api.datasets import dataset as dataset
 from .api.evaluation import compare as compare
 from .api.evaluation import evaluate as evaluate
+from .api.films import film as film
 from .api.loading import load as load
 from .api.showing import plot as plot
 from .api.showing import watch as watch

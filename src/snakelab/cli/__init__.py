@@ -7,7 +7,22 @@ from typing import Any
 
 import typer
 
-from snakelab.cli import compare, eval_, export, import_, list_, new, play, plot, resume, serve, sweep, train, watch
+from snakelab.cli import (
+    compare,
+    eval_,
+    export,
+    film,
+    import_,
+    list_,
+    new,
+    play,
+    plot,
+    resume,
+    serve,
+    sweep,
+    train,
+    watch,
+)
 from snakelab.cli.options import StrictCommand, with_groups
 from snakelab.errors import InputError
 
@@ -18,7 +33,7 @@ app = typer.Typer(
     pretty_exceptions_enable=False,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
-for _module in (serve, new, train, resume, eval_, compare, sweep, watch, play, plot, list_, import_, export):
+for _module in (serve, new, train, resume, eval_, compare, sweep, watch, play, plot, film, list_, import_, export):
     app.command(_module.__name__.rpartition(".")[2].rstrip("_"), cls=StrictCommand)(with_groups(_module.command))
 
 

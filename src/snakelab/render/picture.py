@@ -58,13 +58,14 @@ class Still(NamedTuple):
 
 
 class Painter:
-    """Draws the games of one board."""
+    """Draws the games of one board. Given `room`, a width and a height, its cells are as large as fit in that."""
 
-    def __init__(self, board: Board, caption: bool = True) -> None:
+    def __init__(self, board: Board, caption: bool = True, room: tuple[int, int] | None = None) -> None:
         tiles = tiling(board.shape)
         if max(tiles.shape) > _MAX_SIDE:
             raise InputError(f"{board} is too large to draw: the limit is {_MAX_SIDE:,} cells across.")
-        self._cell = cell = min(max(_SIDE * (2 if board.dimensions > 2 else 1) // max(tiles.shape), 1), 40)
+        usual = min(_SIDE * (2 if board.dimensions > 2 else 1) // max(tiles.shape), 40)
+        self._cell = cell = max(min(room[0] // tiles.shape[1], room[1] // tiles.shape[0]) if room else usual, 1)
         self._font = ImageFont.load_default(14) if caption else None
         rows, columns = np.nonzero(tiles != GAP)
         self._places = np.empty((board.size, 2), int)  # [cell] its row and column in the picture
@@ -81,6 +82,15 @@ class Painter:
 
     def draw(self, game: Game) -> Image.Image:
         return self.draw_still(Still.of(game))
+
+    def middle_of(self, cell: int) -> np.ndarray:
+        """Where it is in `draw_board`'s picture, as shares of the width and the height."""
+        return ((self._places[cell] + 0.5) / self._tiles)[::-1]
+
+    def draw_board(self, still: Still) -> Image.Image:
+        """With no margin or caption."""
+        height, width = (side * self._cell for side in self._tiles)
+        return self.draw_still(still).crop((_MARGIN, _MARGIN, _MARGIN + width, _MARGIN + height))
 
     def draw_still(self, still: Still) -> Image.Image:
         pixels, cell, (rows, columns) = self._ground.copy(), self._cell, self._tiles
