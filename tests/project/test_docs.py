@@ -1,5 +1,6 @@
 """The docs' examples run, and their generated parts are current."""
 
+import csv
 import re
 import runpy
 import shlex
@@ -16,6 +17,7 @@ import snakelab
 
 DOCS = Path(__file__).parents[2] / "docs"
 PAGES = [DOCS.parent / "README.md", *sorted(DOCS.glob("*.md"))]
+LESSON = DOCS / "teaching.md"
 
 
 def blocks(page):
@@ -52,7 +54,9 @@ def test_make_demo(root, tmp_path):
     assert {"game.gif", "curve.png"} <= {file.name for file in (tmp_path / "demo").iterdir()}
 
 
-@pytest.mark.parametrize("page", [page for page in PAGES if blocks(page)], ids=lambda page: page.name)
+@pytest.mark.parametrize(
+    "page", [page for page in PAGES if blocks(page) and page != LESSON], ids=lambda page: page.name
+)
 def test_examples_run(page, cli):
     shutil.copytree(DOCS / "examples", "docs/examples")
     for language, text in blocks(page):
@@ -71,6 +75,42 @@ def test_examples_run(page, cli):
         else:
             Path("example.toml").write_text(text, "utf-8")
             assert snakelab.train("example.toml").metrics
+
+
+def test_pupils_see_what_the_lesson_says(cli):
+    pytest.importorskip("jax", reason="the lesson needs JAX")
+    reports, said = {}, {}
+    for language, text in blocks(LESSON):
+        if language == "python":
+            Path("room.py").write_text(text, "utf-8")
+            continue
+        for program, command, *arguments in map(shlex.split, text.splitlines()):
+            scored = command in ("train", "eval", "compare")
+            result = cli(command, *arguments, *["--json"] * scored)
+            assert (program, result.status) == ("snakelab", 0), result.err
+            said[command] = result.err
+            for report in result.json.get("reports", [result.json.get("eval", result.json)]) if scored else ():
+                reports.setdefault(Path(report["agent"]).as_posix(), report)
+    expected = re.findall(r"^\| `(\S+)` \| [\d.]+ \| (\d+) to (\d+) \|", LESSON.read_text("utf-8"), re.MULTILINE)
+    assert len(expected) == 7
+    for name, low, high in expected:
+        assert int(low) <= reports[name]["mean_score"] <= int(high), name
+    table, ppo, cycle = reports["runs/table"], reports["runs/ppo"], reports["cycle"]
+    assert table["min_score"] < 10 < 50 < table["max_score"]
+    assert min(table["endings"]["body"], reports["runs/alive"]["endings"]["starved"]) > 500
+    assert reports["runs/small"]["win_rate"] == reports["bot.py"]["win_rate"] == 0
+    assert 0.5 < ppo["win_rate"] <= cycle["win_rate"] == 1
+    assert ppo["mean_steps_to_win"] < cycle["mean_steps_to_win"]
+    first, *_, last = map(int, re.findall(r"score (\d+)", said["film"]))
+    assert (first < 18, last) == (True, 35)
+
+    with Path("grades.csv").open(encoding="utf-8-sig") as file:
+        best, starter = csv.DictReader(file)
+    assert (best["agent"], float(best["win_rate"]), float(best["steps_to_win"]) > 800) == ("cycle", 1, True)
+    bots = ["room.py", DOCS / "examples/bots/a_star.py", DOCS / "examples/bots/shortcuts.py"]
+    room, a_star, shortcuts = (snakelab.evaluate(bot, board="8x8", games=15, seed=482913) for bot in bots)
+    assert float(starter["mean_score"]) < 24 <= room.mean_score < 45 <= a_star.mean_score
+    assert (a_star.win_rate < 1, shortcuts.win_rate, shortcuts.mean_steps_to_win < 800) == (True, 1, True)
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)

@@ -26,7 +26,7 @@ def command(
     try:
         chosen = None if at is None else [int(each) for each in at.split(",")]
     except ValueError:
-        raise InputError(f"--at takes whole numbers with commas between, like 1,10,100, not {at[:60]!r}.") from None
+        raise InputError(f"--at takes whole numbers with commas between, like 1,10,100, not {at!r:.60}.") from None
     out = out or next(path for path in numbered(Path("film.gif")) if not path.exists())
     with working(f"filming {run}"):
         made = film(run, out, at=chosen, scenes=scenes, seed=seed, force=force)
