@@ -8,7 +8,7 @@ from pathlib import Path
 from timing import command
 
 import snakelab
-from snakelab.api.films import kinds
+from snakelab.render.video import kinds
 
 
 def main() -> None:

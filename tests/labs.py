@@ -107,6 +107,7 @@ class Table:
 
     def __init__(self, socket):
         self.socket, self.cells, self.frames = socket, [], []
+        self.players, self.brain, self.insight = [], None, None
 
     def send(self, type, **fields):
         self.socket.send(json.dumps({"type": type, **fields}))
@@ -121,7 +122,9 @@ class Table:
                 cells[cell] = value
                 if not value:
                     del cells[cell]
-        self.frames = reply.get("seats", self.frames)
+        if "seats" in reply:
+            self.frames, self.insight = reply["seats"], reply.get("insight")
+            self.players, self.brain = reply.get("players", self.players), reply.get("brain", self.brain)
         return reply
 
     def wait_for(self, kind):
@@ -134,6 +137,10 @@ class Table:
     def ask(self, type, answer, **fields):
         self.send(type, **fields)
         return self.wait_for(answer)
+
+    def open(self, *players, speed=0, answer="scene", **setup):
+        self.send("speed", speed=speed)
+        return self.ask("open", answer, setup={"players": players, **setup})
 
     def play_out(self):
         self.send("speed", speed=None)

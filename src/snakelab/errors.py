@@ -11,6 +11,19 @@ class InputError(ValueError):
     """Something that the user gave can't be used. The message names the cause."""
 
 
+class SettingError(InputError):
+    """A mistake in one setting, which a form can show beside its field."""
+
+    def __init__(self, message: str, key: str = "", cause: Exception | None = None) -> None:
+        """`cause` is the mistake without the setting's name. It is None for a value of the wrong type or range."""
+        super().__init__(message)
+        self.key, self.cause = key, cause
+
+
+class BoardSizeError(InputError):
+    """A board has more cells or dimensions than the engine takes."""
+
+
 class DamageError(InputError):
     """A file of ours is no longer as it was written."""
 
@@ -67,4 +80,6 @@ def blaming(source: object) -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        raise type(error)(f"{source}: {error}") from error
+        named = type(error)(f"{source}: {error}")
+        vars(named).update(vars(error))
+        raise named from error

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, Self, get_args
 from pydantic import BaseModel, BeforeValidator, ConfigDict, ValidationError, model_validator
 from pydantic_core import ErrorDetails
 
-from snakelab.errors import InputError, require_kind, unknown
+from snakelab.errors import InputError, SettingError, require_kind, unknown
 
 
 class Settings(BaseModel):
@@ -32,7 +32,8 @@ class Settings(BaseModel):
         except ValidationError as error:
             fault = error.errors()[0]
             key = ".".join(str(part) for part in (prefix, *fault["loc"]) if part != "")
-            raise InputError(": ".join(filter(None, (str(source), key, _explain(fault))))) from None
+            message = ": ".join(filter(None, (str(source), key, _explain(fault))))
+            raise SettingError(message, key, fault.get("ctx", {}).get("error")) from None
 
 
 def _offers(model: type[Settings], key: str) -> list[str]:
@@ -58,7 +59,7 @@ def _as_list(value: Any) -> Any:
 
 
 Listed = BeforeValidator(_as_list)
-
+"""Lets a list be typed as `20,20`, or as a single number."""
 _SECONDS = {"": 1, "ms": 0.001, "s": 1, "m": 60, "min": 60, "h": 3600}
 
 
@@ -73,7 +74,6 @@ def _parse_time(value: Any) -> Any:
 
 Timed = BeforeValidator(_parse_time)
 """Seconds, which may be written like 90s."""
-"""Lets a list be typed as `20,20`, or as a single number."""
 
 
 def _value(text: str) -> Any:
@@ -150,6 +150,7 @@ class Setting(NamedTuple):
     help: str
     choices: list[str]
     bounds: list[float]  # the lowest and the highest, or none
+    whole: bool  # it is one whole number
 
     @property
     def allowed(self) -> str:
@@ -165,4 +166,4 @@ def declared(model: type[Settings], prefix: str = "") -> Iterator[Setting]:
         elif field.description:
             bounds = [getattr(rule, end) for end in ("ge", "le") for rule in field.metadata if hasattr(rule, end)]
             choices = ["true", "false"] if kind is bool else [arg for arg in get_args(kind) if isinstance(arg, str)]
-            yield Setting(prefix + name, field.description, choices, bounds)
+            yield Setting(prefix + name, field.description, choices, bounds, kind in (int, int | None))

@@ -56,9 +56,11 @@ def test_a_shared_lab_needs_a_token_and_guests_change_nothing(tmp_path):
         assert lab.http.get(f"/?token={guest}&page=runs").headers["location"] == "/?page=runs"
         assert (lab.get("lab")["owner"], lab.get("runs")[0]["name"]) == (False, "old")
         with lab.table(f"?token={guest}") as table:
-            table.ask("open", "tick", players=["run:old"])
-        for path in ("runs", "agents", "run?name=old", "run/test?name=old"):
+            table.open("run:old", speed=9, answer="tick")
+        for path in ("runs", "agents", "run?name=old", "run/test?name=old", "run/film?name=old&kind=gif"):
             assert lab.http.post(f"/api/{path}", json={"recipe": "q-table"}).status_code == 403
+        for path in ("remove", "rename", "bin/bring-back?id=old", "bin/delete"):
+            assert lab.http.post(f"/api/{path}", json={"kind": "run", "name": "old"}).status_code == 403
         assert sorted(tmp_path.glob("runs/**/*")) == before
 
         lab.http.get(f"/?token={owner}")

@@ -15,17 +15,12 @@ from snakelab.scenes.q_table import sensible_moves
 from snakelab.server.games.channel import MAX_UNDRAWN
 
 
-def opened(table, *players, speed=0, **setup):
-    table.send("speed", speed=speed)
-    return table.ask("open", "scene", players=list(players), **setup)
-
-
 @pytest.mark.parametrize(
     ("board", "agents"), [("6x6", ["greedy", "random", "q-table", "ppo-6x6"]), ("3^4", ["greedy"])]
 )
 def test_the_games_are_those_of_an_evaluation_with_the_same_seed(lab, board, agents):
     with lab.table() as table:
-        opened(table, *agents, board=board, rules="standard", seed=7)
+        table.open(*agents, board=board, rules="standard", seed=7)
         table.send("look", on=True)
         table.play_out()
         for seat, agent in enumerate(agents):
@@ -36,7 +31,7 @@ def test_the_games_are_those_of_an_evaluation_with_the_same_seed(lab, board, age
 
 def test_scrubbing_taking_over_and_saving(lab):
     with lab.table() as table:
-        opened(table, "greedy", board="5x5", seed=1)
+        table.open("greedy", board="5x5", seed=1)
         table.play_out()
         bodies = [game.body_cells.tolist() for game in snakelab.load("greedy").play(Game("5x5", seed=1))]
         for step in (20, 0, 9):
@@ -67,7 +62,7 @@ def test_the_last_escape_is_before_the_trap():
 
 def test_the_reverse_key_never_kills_and_turns_are_queued(lab):
     with lab.table() as table:
-        opened(table, "you", board="9x9", rules="move-scorer", seed=0, speed=2)
+        table.open("you", board="9x9", rules="move-scorer", seed=0, speed=2)
         for action in (DOWN, UP, LEFT, RIGHT, DOWN):
             table.send("key", action=action)
         heads = [table.wait_for("tick") and divmod(table.body()[0], 9) for _ in range(3)]
@@ -76,7 +71,7 @@ def test_the_reverse_key_never_kills_and_turns_are_queued(lab):
 
 def test_a_tab_that_draws_nothing_is_sent_nothing_more(lab):
     with lab.table() as table:
-        opened(table, "greedy", board="40x40", speed=None)
+        table.open("greedy", board="40x40", speed=None)
         for _ in range(MAX_UNDRAWN):
             table.wait_for("tick")
         with pytest.raises(TimeoutError):
@@ -88,7 +83,7 @@ def test_fifty_sockets_each_get_their_own_game(lab):
     with ExitStack() as stack:
         tables = [stack.enter_context(lab.table()) for _ in range(50)]
         for seed, table in enumerate(tables):
-            table.send("open", players=["greedy"], seed=seed)
+            table.send("open", setup={"players": ["greedy"], "seed": seed})
         for _ in range(10):
             for table in tables:
                 table.wait_for("tick")
@@ -102,17 +97,17 @@ def test_the_cells_in_play_have_a_limit(lab):
     with ExitStack() as stack:
         *others, last = (stack.enter_context(lab.table()) for _ in range(4))
         for table in others:
-            opened(table, *["random"] * 4, board="10^6")
-        last.send("open", players=["random"] * 4, board="10^6")
+            table.open(*["random"] * 4, board="10^6")
+        last.send("open", setup={"players": ["random"] * 4, "board": "10^6"})
         assert "limit of 12,582,912 cells" in last.wait_for("error")["text"]
-        opened(others[0], "random")
-        assert len(opened(last, *["random"] * 4, board="10^6")["seats"]) == 4
+        others[0].open("random")
+        assert len(last.open(*["random"] * 4, board="10^6")["seats"]) == 4
 
 
 def test_messages_on_a_million_cells_stay_small(lab):
     with lab.table() as table:
-        opened(table, "greedy", board="10^6", seed=0)
-        assert len(table.text) < 600
+        table.open("greedy", board="10^6", seed=0)
+        assert len(table.text) < 800
         for _ in range(300):
             frame = table.ask("step", "tick")["seats"][0]
             assert len(frame["cells"]) <= 2 * 3
@@ -123,10 +118,11 @@ def test_messages_on_a_million_cells_stay_small(lab):
 def test_an_agents_obstacles_stay_when_a_person_plays_and_a_race_stays_in_step(lab):
     snakelab.train("move-scorer", generations=1, out=lab.runs / "maze", set={"board.obstacles": [3, 4]})
     with lab.table() as table:
-        home = opened(table, "run:maze")["home"]
-        assert opened(table, "you", home=home)["board"]["obstacles"] == [3, 4]
-
-        opened(table, "greedy", "greedy", board="5x5")
+        home = table.open("run:maze")["setup"]["home"]
+        assert table.open("you", home=home)["board"]["obstacles"] == [3, 4]
+        link = table.open("greedy", board="8x8+6@3")["setup"]
+        assert table.ask("open", "scene", setup=link)["board"]["obstacles"] == list(Game("8x8+6@3").board.obstacles)
+        table.open("greedy", "greedy", board="5x5")
         table.play_out()
         table.send("speed", speed=0)
         table.ask("seek", "scene", step=5)
@@ -144,12 +140,12 @@ def test_an_agents_obstacles_stay_when_a_person_plays_and_a_race_stays_in_step(l
         ({"type": "key", "action": -1}, "action"),
         ({"type": "speed", "speed": float("nan")}, "speed"),
         ({"type": "step"}, "No game is open"),
-        ({"type": "open", "players": ["greedy"] * 5}, "at most 4"),
-        ({"type": "open", "players": ["you", "you"]}, "only one"),
-        ({"type": "open", "players": ["gredy"]}, "Did you mean 'greedy'"),
-        ({"type": "open", "players": ["run:../.."]}, "no run called"),
-        ({"type": "open", "players": ["you"], "board": "1025x1024"}, "limit of 1,048,576 cells"),
-        ({"type": "open", "players": ["q-table"], "board": "3x3x3", "rules": "standard"}, "2-D"),
+        ({"type": "open", "setup": {"players": ["greedy"] * 5}}, "at most 4"),
+        ({"type": "open", "setup": {"players": ["you", "you"]}}, "only one"),
+        ({"type": "open", "setup": {"players": ["gredy"]}}, "Did you mean 'greedy'"),
+        ({"type": "open", "setup": {"players": ["run:../.."]}}, "no run called"),
+        ({"type": "open", "setup": {"players": ["you"], "board": "1025x1024"}}, "limit of 1,048,576 cells"),
+        ({"type": "open", "setup": {"players": ["q-table"], "board": "3x3x3", "rules": "standard"}}, "2-D"),
     ],
     ids=lambda value: str(value)[:40],
 )
@@ -157,7 +153,7 @@ def test_a_bad_message_gets_an_error_and_the_socket_goes_on(lab, message, cause)
     with lab.table() as table:
         table.socket.send(json.dumps(message) if isinstance(message, dict) else message)
         assert cause in table.wait_for("error")["text"]
-        assert opened(table, "greedy")["board"]["name"] == "10x10"
+        assert table.open("greedy")["board"]["name"] == "10x10"
 
 
 @pytest.mark.parametrize("name", ["rays-tuned", "compact", "move-scorer", "ppo-10x10", "ppo-3^6", "ppo-any"])
@@ -166,10 +162,11 @@ def test_insights_show_the_agents_real_numbers(lab, name):
     game = Game(world=agent.world, seed=3)
     agent.advance(game, 25)
     with lab.table() as table:
-        opened(table, name, seed=3)
+        table.open(name, seed=3)
         for _ in range(25):
             table.ask("step", "tick")
-        brain, insight = table.ask("look", "brain", on=True), table.wait_for("insight")
+        table.ask("look", "scene", on=True)
+    brain, insight = table.brain, table.insight
     assert insight["action"] == agent.act(game)
     np.testing.assert_allclose(np.array(insight["scores"], float), agent.scores(game), atol=1e-3)
     assert insight["rays"] or insight["patch"]
@@ -190,11 +187,13 @@ def test_insights_show_the_agents_real_numbers(lab, name):
 def test_an_agent_with_search_shows_the_lines_that_it_tried(lab):
     agent = snakelab.load("ppo-any").with_search(5)
     with lab.table() as table:
-        assert opened(table, "search:5:ppo-any", seed=3)["players"][0]["assist"] == "search"
-        table.ask("look", "brain", on=True)
-        assert table.wait_for("insight")["lines"] == agent.think(Game(world=agent.world, seed=3)).lines
+        assert table.open("search:5:ppo-any", seed=3)["players"][0]["assist"] == "search"
+        assert (
+            table.ask("look", "scene", on=True)["insight"]["lines"]
+            == agent.think(Game(world=agent.world, seed=3)).lines
+        )
         for player, fault in {"search:5:greedy": "can't search", "search:x:ppo-any": "search:DEPTH:AGENT"}.items():
-            assert fault in table.ask("open", "error", players=[player])["text"]
+            assert fault in table.open(player, answer="error")["text"]
 
 
 @pytest.mark.parametrize(
@@ -214,8 +213,7 @@ def test_sensible_moves(state, moves):
 def test_winding_back_and_forth_leaves_the_solver_its_plan(lab):
     *_, whole = snakelab.load("perfect").play(Game("8x8", seed=3))
     with lab.table() as table:
-        table.send("speed", speed=0)
-        table.ask("open", "scene", players=["perfect"], board="8x8", seed=3)
+        table.open("perfect", board="8x8", seed=3)
         for step in range(1, 300):
             table.ask("step", "tick")
             table.send("ack")

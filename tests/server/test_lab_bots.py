@@ -18,11 +18,6 @@ def lab(bots, tmp_path_factory):
         yield running
 
 
-def open_paused(table, *players):
-    table.send("speed", speed=0)
-    return table.ask("open", "scene", players=players, seed=1)
-
-
 def error_of(table):
     while (reply := table.receive())["type"] != "error":
         pass
@@ -34,8 +29,8 @@ def test_a_bot_is_listed_marks_cells_shows_its_error_and_reloads(lab, bots):
     (bots / "mine.py").write_text(code.format("1 // (2 - game.steps)"), "utf-8")
     assert ("bot:mine.py", "bot") in [(each["id"], each["group"]) for each in lab.get("agents")]
     with lab.table() as table:
-        open_paused(table, "bot:mine.py", "greedy")
-        assert table.ask("look", "insight", on=True)["patch"] == [3]
+        table.open("bot:mine.py", "greedy", seed=1)
+        assert table.ask("look", "scene", on=True)["insight"]["patch"] == [3]
         table.ask("step", "tick")
         table.send("step")
         assert "ZeroDivisionError at line 3" in error_of(table)
@@ -49,8 +44,8 @@ def test_a_bot_is_listed_marks_cells_shows_its_error_and_reloads(lab, bots):
 def test_a_looping_bot_stalls_nobody(lab, bots):
     (bots / "stuck.py").write_text("def spin(game):\n    while True: pass\n", "utf-8")
     with lab.table() as stuck, lab.table() as other:
-        stuck.send("open", players=["bot:stuck.py:spin"])
-        open_paused(other, "greedy")
+        stuck.send("open", setup={"players": ["bot:stuck.py:spin"]})
+        other.open("greedy", seed=1)
         other.play_out()
         assert "more than 1 s, and was stopped at line 2" in error_of(stuck)
 
@@ -62,6 +57,14 @@ def test_no_code_runs_from_an_upload_or_a_link(lab, bots):
     assert lab.http.post("/api/agents", params={"name": "bot.py"}, content=code).status_code == 400
     with lab.table() as table:
         for player in ("bot:../outside.py", f"bot:{outside}", "outside.py", "file:outside.py"):
-            table.send("open", players=[player[:100]])
+            table.send("open", setup={"players": [player[:100]]})
             assert error_of(table)
     assert not Path("ran").exists()
+
+
+def test_a_race_stays_in_step_when_a_bot_fails(lab, bots):
+    (bots / "late.py").write_text("def move(game):\n    return game.steps % 4 + 0 // (30 - game.steps)\n", "utf-8")
+    with lab.table() as table:
+        table.open("cycle", "bot:late.py", board="20x20", wrap=True, speed=None)
+        assert "ZeroDivisionError" in table.wait_for("error")["text"]
+        assert [frame["step"] for frame in table.frames] == [30, 30]

@@ -1,8 +1,9 @@
-import { Badge, Button } from "@mantine/core";
+import { Badge, Button, VisuallyHidden } from "@mantine/core";
+import { useDocumentTitle } from "@mantine/hooks";
 
 import { linkTo, useVisit } from "./address";
-import { api, useResource } from "./http";
-import { Problem } from "./parts";
+import { api, useLockedOut, useResource } from "./http";
+import { Card, Problem } from "./parts";
 import { PlayPage } from "./play/PlayPage";
 import type { Lab } from "./protocol";
 import { RunsPage } from "./runs/RunsPage";
@@ -19,7 +20,8 @@ export function App() {
   const { data: lab, error } = useResource<Lab>(api("lab"));
   const page = PAGES.find((name) => name === query.get("page")) ?? "play";
   const run = query.get("run");
-
+  const lockedOut = useLockedOut();
+  useDocumentTitle(`${capital(page)} · snakelab`);
   return (
     <>
       <nav className="top">
@@ -44,7 +46,12 @@ export function App() {
         <ColourSwitch />
       </nav>
       <main key={number}>
-        {!lab ? (
+        <VisuallyHidden component="h1">{capital(page)}</VisuallyHidden>
+        {lockedOut ? (
+          <Card title="You need a new link">
+            <Problem text={lockedOut} />
+          </Card>
+        ) : !lab ? (
           <Problem text={error} />
         ) : page === "runs" && query.has("sweep") ? (
           <SweepPage name={query.get("sweep")!} />

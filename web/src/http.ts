@@ -1,21 +1,41 @@
-import { useCallback, useEffect, useRef, useState } from "react";
+import { useCallback, useEffect, useRef, useState, useSyncExternalStore } from "react";
 
 import { addressOf } from "./address";
 
 export const api = (path: string, query: Parameters<typeof addressOf>[0] = {}) => `/api/${path}${addressOf(query)}`;
 
-async function fetchText(url: string, init?: RequestInit): Promise<string> {
+/** Why the lab no longer lets this browser in. Once it is set, the whole page gives way to it. */
+let lockedOut: string | undefined;
+const LOCKED = "locked out";
+
+function subscribe(listener: () => void) {
+  addEventListener(LOCKED, listener);
+  return () => removeEventListener(LOCKED, listener);
+}
+
+export const useLockedOut = () => useSyncExternalStore(subscribe, () => lockedOut);
+
+export async function ask(url: string, init?: RequestInit): Promise<Response> {
   const response = await fetch(url, init).catch(() => Promise.reject(new Error("The lab isn't answering.")));
-  if (response.ok) return response.text();
+  if (response.ok) return response;
   const answer = await response.json().catch(() => ({}));
+  if (answer.locked) {
+    lockedOut = answer.error;
+    dispatchEvent(new Event(LOCKED));
+  }
   throw new Error(answer.error ?? `The lab answered with status ${response.status}.`);
 }
 
-export const get = async <T>(url: string): Promise<T> => JSON.parse(await fetchText(url));
+export const get = async <T>(url: string): Promise<T> => (await ask(url)).json();
 
+export function download(data: Blob, name: string) {
+  const href = URL.createObjectURL(data);
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
 export async function post<T>(url: string, body: object = {}): Promise<T> {
   const json = { headers: { "Content-Type": "application/json" }, body: JSON.stringify(body) };
-  return JSON.parse(await fetchText(url, { method: "POST", ...(body instanceof Blob ? { body } : json) }));
+  return (await ask(url, { method: "POST", ...(body instanceof Blob ? { body } : json) })).json();
 }
 
 /**
@@ -29,23 +49,23 @@ export function useResource<T>(url: string | null, every = 0, key: unknown = nul
   useEffect(() => {
     let timer: number;
     let wanted = true;
-    async function ask() {
+    async function poll() {
       let wait = every;
       try {
-        const text = await fetchText(url!);
+        const text = await (await ask(url!)).text();
         if (wanted && text !== latest.current) setState({ data: JSON.parse((latest.current = text)) });
       } catch (error) {
         if (wanted) setState((before) => ({ data: before.data, error: (error as Error).message }));
         latest.current = undefined;
         wait = 1500;
       }
-      if (wanted && wait) timer = window.setTimeout(askIfSeen, wait);
+      if (wanted && wait && !lockedOut) timer = window.setTimeout(pollIfSeen, wait);
     }
-    function askIfSeen() {
-      if (document.hidden) timer = window.setTimeout(askIfSeen, 300);
-      else ask();
+    function pollIfSeen() {
+      if (document.hidden) timer = window.setTimeout(pollIfSeen, 300);
+      else poll();
     }
-    if (url) ask();
+    if (url) poll();
     return () => {
       wanted = false;
       clearTimeout(timer);
@@ -64,5 +84,5 @@ export function useAction() {
     await action().catch((failure: Error) => setError(failure.message));
     setBusy(undefined);
   }
-  return { busy, error, run };
+  return { busy, error, run, forget: () => setError(undefined) };
 }

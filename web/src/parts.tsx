@@ -36,14 +36,26 @@ export function Figure({ label, children }: { label: string; children: ReactNode
   );
 }
 
+const intoView = (element: HTMLElement | null) => element?.scrollIntoView({ block: "nearest" });
+
+/** It goes beside whatever caused it, and scrolls into view if it must. */
 export function Problem({ text, onClose }: { text?: string | null; onClose?: () => void }) {
   return text ? (
-    <Alert color="orange" p="xs" withCloseButton={!!onClose} onClose={onClose} closeButtonLabel="Dismiss" flex="none">
+    <Alert
+      key={text}
+      ref={intoView}
+      color="orange"
+      p="xs"
+      withCloseButton={!!onClose}
+      onClose={onClose}
+      closeButtonLabel="Dismiss"
+      flex="none"
+      style={{ overflowWrap: "anywhere" }}
+    >
       {text}
     </Alert>
   ) : null;
 }
-
 export function Waiting({ text }: { text: string }) {
   return (
     <Group gap="sm" justify="center" role="status" wrap="nowrap">

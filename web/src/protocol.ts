@@ -1,14 +1,34 @@
 // Generated from snakelab.server.schema by: make types
 
 export interface Protocol {
-  request: Open | SetSpeed | Pause | Key | Step | Seek | Hand | Rescue | Look | Save | Ack;
-  reply: Scene | Tick | Status | Brain | Insight | File | Busy | Problem;
+  request:
+    | Open
+    | Change
+    | Choose
+    | Add
+    | Remove
+    | Hand
+    | SetSpeed
+    | Turns
+    | Pause
+    | Key
+    | Step
+    | Seek
+    | Rescue
+    | Look
+    | Save
+    | Ack;
+  reply: Scene | Tick | Status | File | Busy | Problem;
   reel: Reel;
   resource:
     | AgentInfo
     | SettingInfo
     | RecipeInfo
     | Lab
+    | Fault
+    | Item
+    | Rename
+    | Removed
     | Start
     | Order
     | RunInfo
@@ -21,11 +41,16 @@ export interface Protocol {
     | TestResult
     | Results;
 }
-/**
- * Begin a game for each player, on one seed. What is left out comes from the first agent that remembers it.
- */
 export interface Open {
+  number?: number | null;
   type: "open";
+  setup: Setup;
+  mend?: boolean | null;
+}
+/**
+ * A game for each player, on one seed. What is left out comes from the first agent that remembers it.
+ */
+export interface Setup {
   /**
    * @minItems 1
    * @maxItems 4
@@ -35,42 +60,91 @@ export interface Open {
   wrap?: boolean | null;
   rules?: string | null;
   home?: string | null;
-  seed?: number | null;
+  seed?: number | string | null;
 }
 /**
- * Moves a second. At 0 a game moves only on a key or a step, and null is flat out.
+ * Begin again, with whatever is left out as it is.
  */
-export interface SetSpeed {
-  type: "speed";
-  speed: number | null;
+export interface Change {
+  number?: number | null;
+  type: "change";
+  board?: string | null;
+  wrap?: boolean | null;
+  rules?: string | null;
+  seed?: string | null;
 }
-export interface Pause {
-  type: "pause";
-  paused: boolean;
+/**
+ * Another player for a seat. A game that goes on is handed over at the present move, unless `afresh`.
+ */
+export interface Choose {
+  number?: number | null;
+  type: "choose";
+  seat: number;
+  player?: string | null;
+  search?: number | null;
+  afresh?: boolean | null;
 }
-export interface Key {
-  type: "key";
-  action: number;
+export interface Add {
+  number?: number | null;
+  type: "add";
 }
-export interface Step {
-  type: "step";
-}
-export interface Seek {
-  type: "seek";
-  step: number;
+export interface Remove {
+  number?: number | null;
+  type: "remove";
+  seat: number;
 }
 /**
  * Give a game to another player from the present move. What had followed that move is forgotten.
  */
 export interface Hand {
+  number?: number | null;
   type: "hand";
   seat: number;
-  player: string;
+  player?: string | null;
+}
+/**
+ * Moves a second. At 0 a game moves only on a key or a step, and null is flat out.
+ */
+export interface SetSpeed {
+  number?: number | null;
+  type: "speed";
+  speed: number | null;
+}
+/**
+ * Whether a person's game waits for each key.
+ */
+export interface Turns {
+  number?: number | null;
+  type: "turns";
+  on: boolean;
+}
+export interface Pause {
+  number?: number | null;
+  type: "pause";
+  paused?: boolean | null;
+}
+/**
+ * It also takes a single game from its agent, and goes on from where a person's game was wound back to.
+ */
+export interface Key {
+  number?: number | null;
+  type: "key";
+  action: number;
+}
+export interface Step {
+  number?: number | null;
+  type: "step";
+}
+export interface Seek {
+  number?: number | null;
+  type: "seek";
+  step: number;
 }
 /**
  * Go back to the last move at which the tail could still be reached.
  */
 export interface Rescue {
+  number?: number | null;
   type: "rescue";
   seat: number;
 }
@@ -78,10 +152,12 @@ export interface Rescue {
  * Ask for insights into the first game's agent, or stop them.
  */
 export interface Look {
+  number?: number | null;
   type: "look";
   on: boolean;
 }
 export interface Save {
+  number?: number | null;
   type: "save";
   seat: number;
   kind: "record" | "gif" | "page";
@@ -90,33 +166,20 @@ export interface Save {
  * A tick has been drawn. Without these the games wait, so nothing piles up for a slow or hidden tab.
  */
 export interface Ack {
+  number?: number | null;
   type: "ack";
 }
 export interface Scene {
-  type: "scene";
-  board: BoardInfo;
-  rules: string;
-  home?: string | null;
-  seed: number;
-  players: Player[];
   seats: Frame[];
+  brain?: Brain | null;
+  insight?: Insight | null;
+  outcome?: Outcome | null;
+  type: "scene";
+  setup: Setup;
+  board: BoardInfo;
+  rule_sets: string[];
+  players: Player[];
   longest: number;
-}
-export interface BoardInfo {
-  name: string;
-  shape: number[];
-  wrap: boolean;
-  obstacles: number[];
-  cells: number;
-  flat_steps: [number, number][];
-}
-export interface Player {
-  id: string;
-  name: string;
-  assist: string | null;
-  can_search: boolean;
-  alone: boolean;
-  caveat: string;
 }
 /**
  * One game: all its cells in a scene, and those that changed in a tick.
@@ -125,25 +188,16 @@ export interface Frame {
   cells: number[];
   score: number;
   step: number;
+  heading: number;
   ending?: string | null;
   to?: number[] | null;
   fatal: number;
   food: number[];
 }
-export interface Tick {
-  type: "tick";
-  seats: Frame[];
-}
-export interface Status {
-  type: "status";
-  paused: boolean;
-  waiting: boolean;
-}
 /**
  * What doesn't change about the agent that is being looked into.
  */
 export interface Brain {
-  type: "brain";
   about: string;
   inputs: string[];
   input_count: number;
@@ -169,8 +223,10 @@ export interface TableCell {
   verdict: "unvisited" | "sensible" | "poor" | "trapped";
   scores: number[];
 }
+/**
+ * One decision: the next, or in a game that was lost, the last.
+ */
 export interface Insight {
-  type: "insight";
   rays: number[][];
   patch: number[];
   route: number[];
@@ -181,6 +237,54 @@ export interface Insight {
   state: number | null;
   scores: (number | null)[];
   action: number;
+  output: number | null;
+  made: number;
+}
+/**
+ * Of a race that is over.
+ */
+export interface Outcome {
+  places: number[];
+  verdict: string;
+}
+export interface BoardInfo {
+  name: string;
+  shape: number[];
+  wrap: boolean;
+  obstacles: number[];
+  cells: number;
+}
+export interface Player {
+  id: string;
+  name: string;
+  about: string;
+  assist: string | null;
+  since: number;
+  learned?: string | null;
+  can_search: boolean;
+  alone: boolean;
+  caveat: string;
+}
+export interface Tick {
+  seats: Frame[];
+  brain?: Brain | null;
+  insight?: Insight | null;
+  outcome?: Outcome | null;
+  type: "tick";
+  players?: Player[] | null;
+}
+/**
+ * It follows the answer to every request, and greets a new connection.
+ */
+export interface Status {
+  type: "status";
+  heard: number;
+  paused: boolean;
+  waiting: boolean;
+  speed?: number | null;
+  fastest?: number | null;
+  by_turns: boolean;
+  looking: boolean;
 }
 export interface File {
   type: "file";
@@ -194,9 +298,13 @@ export interface Busy {
   type: "busy";
   text: string;
 }
+/**
+ * Something was refused, or done otherwise than was asked.
+ */
 export interface Problem {
   type: "error";
   text: string;
+  place: "board" | "seed" | "players" | "game";
 }
 /**
  * All that a page shows: a game, or a race.
@@ -206,6 +314,7 @@ export interface Reel {
   about: string;
   speed: number;
   tracks: Track[];
+  outcome?: Outcome | null;
 }
 /**
  * One whole game, from which any of its positions can be read.
@@ -213,8 +322,10 @@ export interface Reel {
 export interface Track {
   player: Player;
   trail: number[];
+  headings: number[];
   stages: Stage[];
   steps: number;
+  to: number[];
   ending: string | null;
   brain?: Brain | null;
   insights: {
@@ -258,9 +369,32 @@ export interface RecipeInfo {
 }
 export interface Lab {
   owner: boolean;
-  recipes: string[];
-  rules: string[];
+  recipes: {
+    [k: string]: string | null;
+  };
   first_agent: string;
+  films: string[];
+}
+/**
+ * In a form. It is an ordinary answer, since people make them as they type.
+ */
+export interface Fault {
+  error: string;
+  key: string | null;
+}
+export interface Item {
+  kind: "run" | "sweep" | "agent";
+  name: string;
+}
+export interface Rename {
+  item: Item;
+  to: string;
+}
+export interface Removed {
+  id: string;
+  kind: "run" | "sweep" | "agent";
+  name: string;
+  removed_at: number;
 }
 export interface Start {
   recipe: string;
@@ -270,10 +404,10 @@ export interface Start {
   speed?: number | null;
 }
 /**
- * For a run. `more` is what to add to its budget, in its own unit.
+ * For a run. `more` is how much further it goes, in its own unit.
  */
 export interface Order {
-  do: "stop" | "resume" | "pace" | "step";
+  do: "stop" | "resume" | "pace" | "pause" | "go" | "step";
   speed?: number | null;
   more: number;
 }
@@ -286,6 +420,8 @@ export interface RunInfo {
   state: "starting" | "training" | "stopped" | "finished" | "broken";
   ours: boolean;
   speed?: number | null;
+  paused: boolean;
+  sweep?: string | null;
   paceable: boolean;
   problem?: string | null;
   spent: number;

@@ -1,4 +1,4 @@
-import { ActionIcon, createTheme, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
+import { ActionIcon, createTheme, Modal, useComputedColorScheme, useMantineColorScheme } from "@mantine/core";
 import { Moon, Sun } from "lucide-react";
 
 export const theme = createTheme({
@@ -6,6 +6,7 @@ export const theme = createTheme({
   primaryShade: { light: 7, dark: 7 },
   defaultRadius: "md",
   respectReducedMotion: true,
+  components: { Modal: Modal.extend({ defaultProps: { closeButtonProps: { "aria-label": "Close" } } }) },
   colors: {
     sea: ["#e6faf8", "#c5f2ee", "#97e6df", "#63d7ce", "#38c6bc", "#1fb2a9", "#129a93", "#0b7f7a", "#096662", "#074f4c"],
     dark: [

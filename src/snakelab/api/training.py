@@ -11,6 +11,7 @@ from snakelab.errors import InputError, UnnamedSenseError, require_known
 from snakelab.files import PathLike, as_path
 from snakelab.game import Board, BoardLike, World, WorldOptions, each_board
 from snakelab.runs.folder import RunFolder
+from snakelab.runs.sweep import require_no_sweep
 from snakelab.settings import checked_changes, require_agreement
 from snakelab.training.budget import Budget
 from snakelab.training.live import Pace
@@ -154,6 +155,7 @@ def resume(
     """Go on with a run exactly where it stopped, to the end of its budget or of a larger one."""
     require_known("option", budget, BudgetOptions.__annotations__)
     run = open_run(path)
+    require_no_sweep(run.folder)
     with run.folder.writing():
         recipe = run.recipe.model_copy(update={"tensorboard": True} if tensorboard else {})
         with open_training(recipe, workers, ray) as training:

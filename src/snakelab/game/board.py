@@ -8,7 +8,7 @@ from typing import Annotated, Any, NamedTuple, Self
 import numpy as np
 from pydantic import BeforeValidator, Field, field_validator, model_serializer, model_validator
 
-from snakelab.errors import InputError
+from snakelab.errors import BoardSizeError, InputError
 from snakelab.game.search import reachable
 from snakelab.jit import compiled, read_only
 from snakelab.settings import Listed, Settings
@@ -61,7 +61,8 @@ def _parse_shape(value: Any) -> Any:
 
 def _check_dimensions(dimensions: int) -> None:
     if not 2 <= dimensions <= MAX_DIMENSIONS:
-        raise InputError(f"A board has 2 to {MAX_DIMENSIONS} dimensions, not {dimensions}.")
+        error = BoardSizeError if dimensions > MAX_DIMENSIONS else InputError
+        raise error(f"A board has 2 to {MAX_DIMENSIONS} dimensions, not {dimensions}.")
 
 
 class Board(Settings):
@@ -87,7 +88,7 @@ class Board(Settings):
         if min(shape) < 2:
             raise InputError(f"Every side must be at least 2, not {min(shape)}.")
         if math.prod(shape) > MAX_CELLS:
-            raise InputError(f"{math.prod(shape):,} cells are past the limit of {MAX_CELLS:,}.")
+            raise BoardSizeError(f"{math.prod(shape):,} cells are past the limit of {MAX_CELLS:,}.")
         return shape
 
     @field_validator("obstacles")

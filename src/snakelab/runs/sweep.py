@@ -13,7 +13,7 @@ from snakelab.arena.report import Report
 from snakelab.errors import InputError
 from snakelab.files import parse_json, read_text, write_bytes
 from snakelab.game import Board, Rules, World
-from snakelab.runs.folder import RunFolder
+from snakelab.runs.folder import RunFolder, how_to_resume
 from snakelab.settings import Settings
 from snakelab.versions import upgraded, version_of
 
@@ -115,3 +115,21 @@ class SweepFolder:
 
 def find_sweeps(parent: Path) -> list[SweepFolder]:
     return [SweepFolder(file.parent) for file in sorted(parent.glob("*/sweep.json"))]
+
+
+def sweep_of(run: RunFolder) -> SweepFolder | None:
+    """The sweep whose table counts on this run, if any."""
+    path = run.path.resolve()
+    sweep = SweepFolder(path.parent)
+    if not sweep.file.is_file():
+        return None
+    design = sweep.read_design()
+    return sweep if any(path.name in design.trials(index) for index in range(len(design.entries))) else None
+
+
+def require_no_sweep(run: RunFolder) -> None:
+    if sweep := sweep_of(run):
+        raise InputError(
+            f"A sweep's runs can't be changed alone, or its table would be wrong. Go on with all of them by: "
+            f"{how_to_resume(sweep.path)}. Or start a new run --from this one."
+        )

@@ -4,7 +4,6 @@ from collections import deque
 
 from snakelab.game import WALL, Board
 from snakelab.play.game import Game
-from snakelab.render.slices import flat_steps
 from snakelab.scenes.messages import EMPTY, FOOD, BoardInfo, Frame
 
 
@@ -15,8 +14,12 @@ def board_info(board: Board) -> BoardInfo:
         wrap=board.wrap,
         obstacles=list(board.obstacles),
         cells=board.cells,
-        flat_steps=flat_steps(board.shape),
     )
+
+
+def neighbour_offsets(game: Game) -> list[int]:
+    head = game.head_cell
+    return [0 if cell == WALL else cell - head for cell in game.games.board.neighbours[head].tolist()]
 
 
 class FrameWriter:
@@ -30,12 +33,7 @@ class FrameWriter:
         self._to: list[int] | None = None
 
     def frame(self, game: Game) -> Frame:
-        moves, length, head, food = (
-            game.steps - (game.ending in ("wall", "body")),
-            game.length,
-            game.head_cell,
-            game.food_cell,
-        )
+        moves, length, food = game.steps - (game.ending in ("wall", "body")), game.length, game.food_cell
         advanced = length if self._moves is None else moves - self._moves
         self._moves, self._serial = moves, self._serial + advanced
         fresh = game.newest_cells(min(advanced, length))[::-1].tolist()
@@ -48,12 +46,13 @@ class FrameWriter:
         self._body.extend(fresh)
         self._food = food
 
-        to = [0 if cell == WALL else cell - head for cell in game.games.board.neighbours[head].tolist()]
+        to = neighbour_offsets(game)
         unchanged, self._to = to == self._to, to
         return Frame.model_construct(
             cells=[number for change in changes.items() for number in change],
             score=game.score,
             step=game.steps,
+            heading=game.heading,
             ending=game.ending,
             to=None if unchanged else to,
             fatal=game.fatal_bits,

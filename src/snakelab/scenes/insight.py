@@ -1,5 +1,7 @@
 """Looking inside an agent: what it senses, what its network does with that, and what it makes of each move."""
 
+from typing import Any
+
 import numpy as np
 
 from snakelab.agents import Agent
@@ -76,6 +78,20 @@ class Insights:
             inputs=_rounded(thought.inputs[self._shown[0]]),
             layers=[_rounded(values[units]) for values, units in zip(thought.layers, self._shown[1:], strict=True)],
             state=int(thought.inputs @ codes) if codes else None,
-            scores=[round(score, 3) if np.isfinite(score) else None for score in thought.scores.tolist()],
+            scores=[round(score, 4) if np.isfinite(score) else None for score in thought.scores.tolist()],
             action=thought.action,
+            output=self._output(game, thought.action),
+            made=game.games.at(0).effect(thought.action),
         )
+
+    def _output(self, game: Game, action: int) -> int | None:
+        if self.agent.decider.reads_rows:
+            return 0
+        options = self.agent.moves.options(self.board)[game.heading].tolist()
+        return options.index(action) if action in options else None
+
+
+def bare_insight(move: int) -> Insight:
+    """Of a move that the agent can't be asked about again."""
+    nothing: dict[str, Any] = {name: [] for name in ("rays", "patch", "route", "cycle", "lines", "inputs", "layers")}
+    return Insight(**nothing, scores=[], state=None, output=None, action=move, made=move)

@@ -19,7 +19,6 @@ class BoardInfo(Message):
     wrap: bool
     obstacles: list[int]
     cells: int
-    flat_steps: list[tuple[int, int]]  # for each axis, the rows and columns that a step along it moves in the flat view
 
 
 class Frame(Message):
@@ -28,6 +27,7 @@ class Frame(Message):
     cells: Cells
     score: int
     step: int
+    heading: int  # after a crash, the move that made it
     ending: str | None = None
     to: list[int] | None = None  # for each action, what to add to the head's cell; 0 for a wall. Sent when it changes.
     fatal: int = 0  # a bit for each action
@@ -37,7 +37,10 @@ class Frame(Message):
 class Player(Message):
     id: str
     name: str
+    about: str = ""
     assist: str | None  # None for a person
+    since: int = 0  # the step at which it took the game over
+    learned: str | None = None  # its own board and rules, if these are others
     can_search: bool = False  # in the lab
     alone: bool  # the whole score is its own
     caveat: str  # why it can't keep its promise to win, from where it took over
@@ -67,7 +70,6 @@ class TableInfo(Message):
 class Brain(Message):
     """What doesn't change about the agent that is being looked into."""
 
-    type: Literal["brain"] = "brain"
     about: str
     inputs: list[str]  # those that are shown
     input_count: int
@@ -76,7 +78,8 @@ class Brain(Message):
 
 
 class Insight(Message):
-    type: Literal["insight"] = "insight"
+    """One decision: the next, or in a game that was lost, the last."""
+
     rays: list[list[int]]  # the cells along each
     patch: list[int]  # other cells that it senses, or that a bot has marked
     route: list[int]  # the cells that a solver means to enter, up to the food
@@ -85,8 +88,10 @@ class Insight(Message):
     inputs: list[float]
     layers: list[list[float]]
     state: int | None
-    scores: list[float | None]  # for each action
+    scores: list[float | None]  # for each action; empty if it can't be asked about this move again
     action: int
+    output: int | None  # the unit of the last layer that stands for the action
+    made: int  # the action, unless the rules ignore a reversal
 
 
 class Stage(Message):
@@ -103,11 +108,20 @@ class Track(Message):
 
     player: Player
     trail: list[int]  # the first body from its tail, and then each cell that the head entered
+    headings: list[int]  # [step]
     stages: list[Stage]
     steps: int
+    to: list[int]  # as in a Frame, at the last step
     ending: str | None
     brain: Brain | None = None
     insights: dict[int, dict[str, Any]]  # [step] the fields of its Insight that differ from the one before
+
+
+class Outcome(Message):
+    """Of a race that is over."""
+
+    places: list[int]  # for each game, from 1; equals share one
+    verdict: str
 
 
 class Reel(Message):
@@ -117,3 +131,4 @@ class Reel(Message):
     about: str
     speed: float  # moves a second, at first
     tracks: list[Track]
+    outcome: Outcome | None = None

@@ -13,6 +13,7 @@ from snakelab.files import PathLike, output_path, write_bytes
 from snakelab.game import World
 from snakelab.scenes.frames import board_info
 from snakelab.scenes.messages import Reel, Track
+from snakelab.scenes.race import Finish, outcome_of
 
 TEMPLATE = Path(__file__).parent / "built" / "replay.html"
 
@@ -38,7 +39,10 @@ class Page:
     @classmethod
     def of(cls, tracks: Sequence[Track], world: World, seed: int, number: int, speed: float) -> "Page":
         about = f"{world}, seed {seed}" + f", game {number}" * bool(number)
-        return cls(Reel(board=board_info(world.board), about=about, speed=speed, tracks=list(tracks)))
+        outcome = outcome_of(
+            [Finish(each.player.name, each.stages[-1].score, each.steps, each.ending) for each in tracks]
+        )
+        return cls(Reel(board=board_info(world.board), about=about, speed=speed, tracks=list(tracks), outcome=outcome))
 
     @property
     def title(self) -> str:

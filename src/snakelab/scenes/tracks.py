@@ -11,7 +11,9 @@ from snakelab.agents import Agent
 from snakelab.errors import InputError
 from snakelab.play.game import Game
 from snakelab.play.record import Record
+from snakelab.scenes.frames import neighbour_offsets
 from snakelab.scenes.insight import Insights
+from snakelab.scenes.introductions import introduction
 from snakelab.scenes.messages import Insight, Player, Stage, Track
 
 MAX_MOVES = 1_000_000
@@ -45,7 +47,7 @@ class _Notes:
         again.follow(moves[:first])
         for move in moves[first:].tolist():
             insight = self.insights.into(again)
-            if again.games.at(0).effect(insight.action) == move:
+            if insight.made == move:
                 self.add(again.steps, insight)
             if while_room and self.full:
                 return
@@ -72,8 +74,10 @@ def _positions(game: Game, moves: np.ndarray) -> Iterator[Game]:
 
 def _track(player: Player, positions: Iterable[Game], notes: _Notes | None) -> Track:
     trail: list[int] = []
+    headings: list[int] = []
     stages: list[Stage] = []
     for game in positions:
+        headings.append(game.heading)
         if not trail:
             trail = game.body_cells[::-1].tolist()
         elif game.ending not in ("wall", "body"):
@@ -83,6 +87,8 @@ def _track(player: Player, positions: Iterable[Game], notes: _Notes | None) -> T
     return Track.model_construct(
         player=player,
         trail=trail,
+        headings=headings,
+        to=neighbour_offsets(game),
         stages=stages,
         steps=game.steps,
         ending=game.ending,
@@ -102,19 +108,18 @@ def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
     moves = np.concatenate([np.frombuffer(first, np.uint8), agent.advance(game, MAX_MOVES + 1)])
     _require_short(len(moves))
     notes.add_last(game, moves, 0)
-    player = Player(id="", name=agent.name, assist=agent.assist, alone=True, caveat=agent.caveat(game.world))
+    caveat = agent.caveat(game.world)
+    player = Player(id="", name=agent.name, about=introduction(agent), assist=agent.assist, alone=True, caveat=caveat)
     return _track(player, _positions(game, moves), notes)
 
 
-def track_of_moves(player: Player, agent: Agent | None, game: Game, moves: np.ndarray, since: int, games: int) -> Track:
-    """A game that has been played, by `player` from step `since` on. A Python function is not run again."""
+def track_of_moves(player: Player, agent: Agent | None, game: Game, moves: np.ndarray, games: int) -> Track:
+    """A game that has been played, lately by `player`. A Python function is not run again."""
     _require_short(len(moves))
     notes = _Notes(agent, game, games) if agent and not (agent.decider.users or agent.decider.blame) else None
     if notes:
-        notes.rethink(game, moves, since, while_room=True)
-        notes.add_last(game, moves, since)
-    if since:
-        player = player.model_copy(update={"caveat": f"Took over after move {since:,}. {player.caveat}".strip()})
+        notes.rethink(game, moves, player.since, while_room=True)
+        notes.add_last(game, moves, player.since)
     return _track(player, _positions(game, moves), notes)
 
 

@@ -12,7 +12,7 @@ from snakelab.senses.sense import Fitted, Sense
 
 _ORDER = ("W", "SW", "S", "SE", "E", "NE", "N", "NW")
 _NAMES = (
-    *(f"{thing} {ray}" for ray in _ORDER for thing in ("wall", "body", "food")),
+    *(f"{thing} {ray}" for ray in _ORDER for thing in ("wall far", "body far", "food near")),
     *(f"heading {way}" for way in ("up", "right", "down", "left")),
 )
 _HEADINGS = _NAMES.index("heading up")
@@ -54,4 +54,8 @@ def _fit(board: Board) -> Fitted:
     )
 
 
-SENSE = Sense("ray-distances", "The distance to wall, body and food along eight rays; the heading.", _fit)
+SENSE = Sense(
+    "ray-distances",
+    "Along eight rays: how far wall and body are (1: no body), and how near food is (0: none); the heading.",
+    _fit,
+)

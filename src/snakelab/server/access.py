@@ -8,7 +8,7 @@ from urllib.parse import urlencode
 
 from starlette.datastructures import MutableHeaders
 from starlette.requests import HTTPConnection
-from starlette.responses import JSONResponse, RedirectResponse, Response
+from starlette.responses import HTMLResponse, JSONResponse, RedirectResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 LOOPBACK = "127.0.0.1"
@@ -19,6 +19,12 @@ _HEADERS = {
     "X-Content-Type-Options": "nosniff",
     "Referrer-Policy": "same-origin",
 }
+_LOCKED = "This lab needs its whole link, which is new each time that the lab starts. Ask its owner for today's."
+_LOCKED_PAGE = f"""<!doctype html><html lang="en"><meta charset="utf-8"><title>snakelab</title>
+<meta name="viewport" content="width=device-width, initial-scale=1"><meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<main style="font: 18px/1.5 system-ui, sans-serif; max-width: 30em; margin: 20vh auto; padding: 0 20px">
+<h1>You need a new link</h1><p>{_LOCKED}</p></main></html>"""
 
 
 def _token() -> str:
@@ -91,7 +97,9 @@ class Gate:
         cookie, offered = f"snakelab-{port}", request.query_params.get("token")
         role = access.role(request.cookies.get(cookie, "") if offered is None else offered)
         if role is None:
-            return _refusal("This lab needs the whole link that it printed when it started.")
+            if scope["path"] == "/":
+                return HTMLResponse(_LOCKED_PAGE, 403)
+            return JSONResponse({"error": _LOCKED, "locked": True}, 403)
         if offered is not None and scope["type"] == "http" and scope["path"] == "/":
             # The token moves to a cookie, so that a game's address can be shared without it.
             rest = urlencode([pair for pair in request.query_params.multi_items() if pair[0] != "token"])

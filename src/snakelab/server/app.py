@@ -14,28 +14,22 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from snakelab.errors import InputError
 from snakelab.server.access import Access, Gate
-from snakelab.server.games.channel import serve_session
-from snakelab.server.games.session import Session
+from snakelab.server.games.channel import serve_socket
+from snakelab.server.games.tables import Tables
 from snakelab.server.library.bots import BotFolder
-from snakelab.server.library.catalogue import MAX_UPLOAD_BYTES, Library
-from snakelab.server.library.routes import agent_routes, sweep_routes
-from snakelab.server.limits import CellBudget
-from snakelab.server.messages import Problem
+from snakelab.server.library.catalogue import Library
+from snakelab.server.library.routes import agent_routes, housekeeping_routes, sweep_routes
+from snakelab.server.library.uploads import MAX_UPLOAD_BYTES
 from snakelab.server.training.processes import TrainingProcesses
 from snakelab.server.training.routes import run_routes
 
 PAGE = Path(__file__).parent / "page"
-MAX_SOCKETS = 200
 _MEDIA_TYPES = {".html": "text/html", ".js": "text/javascript", ".css": "text/css", ".svg": "image/svg+xml"}
 
 
 def create_app(runs: Path, access: Access, code: list[Path], bots: Path | None = None) -> ASGIApp:
-    library, trainings, cell_budget, sessions = (
-        Library(runs, BotFolder(bots)),
-        TrainingProcesses(runs, code),
-        CellBudget(),
-        set[Session](),
-    )
+    library, trainings = Library(runs, BotFolder(bots)), TrainingProcesses(runs, code)
+    tables = Tables(library)
 
     @asynccontextmanager
     async def lifespan(_: FastAPI) -> AsyncIterator[None]:
@@ -45,6 +39,7 @@ def create_app(runs: Path, access: Access, code: list[Path], bots: Path | None =
     app = FastAPI(lifespan=lifespan, openapi_url=None)
     app.include_router(agent_routes(library), prefix="/api")
     app.include_router(sweep_routes(library), prefix="/api")
+    app.include_router(housekeeping_routes(library, trainings), prefix="/api")
     app.include_router(run_routes(library, trainings), prefix="/api")
 
     @app.exception_handler(InputError)
@@ -58,17 +53,7 @@ def create_app(runs: Path, access: Access, code: list[Path], bots: Path | None =
 
     @app.websocket("/api/game")
     async def game(socket: WebSocket) -> None:
-        await socket.accept()
-        if len(sessions) >= MAX_SOCKETS:
-            await socket.send_text(
-                Problem(text=f"The lab is full: it shows {MAX_SOCKETS} games at most.").model_dump_json()
-            )
-            return await socket.close(1013)
-        sessions.add(session := Session(library, cell_budget))
-        try:
-            await serve_session(socket, session)
-        finally:
-            sessions.remove(session)
+        await serve_socket(socket, tables)
 
     for suffix, media_type in _MEDIA_TYPES.items():  # Windows's registry may hold others, which browsers refuse.
         mimetypes.add_type(media_type, suffix)

@@ -4,11 +4,13 @@ import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from snakelab.errors import InputError
-from snakelab.game import Board
+from snakelab.errors import BoardSizeError, InputError, SettingError
+from snakelab.game import Board, World
 
 MAX_CELLS, MAX_DIMENSIONS = 2**20, 12
 MAX_CELLS_IN_PLAY = 12 * 2**20  # in all the lab's games together
+OWNERS_CELLS = 4 * MAX_CELLS  # of those, so that no guests leave the owner without room for a race
+_PAST_THE_LIMIT = f"is past the lab's limit of {MAX_CELLS:,} cells and {MAX_DIMENSIONS} dimensions."
 
 
 class CellBudget:
@@ -16,14 +18,21 @@ class CellBudget:
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
-        self._taken: dict[object, int] = {}
+        self._taken: dict[object, tuple[int, bool]] = {}
 
-    def take(self, taker: object, cells: int) -> None:
+    def take(self, taker: object, cells: int, guest: bool) -> None:
         with self._lock:
-            others = {key: count for key, count in self._taken.items() if key is not taker}
-            if cells + sum(others.values()) > MAX_CELLS_IN_PLAY:
-                raise InputError(f"The lab's games have reached the limit of {MAX_CELLS_IN_PLAY:,} cells together.")
-            self._taken = others | ({taker: cells} if cells else {})
+            taken = self._taken | {taker: (cells, guest)}
+            if cells > self._taken.get(taker, (0,))[0]:
+                _require_room("The lab's", sum(count for count, _ in taken.values()), MAX_CELLS_IN_PLAY)
+                guests = sum(count for count, by_guest in taken.values() if by_guest)
+                _require_room("The guests'", guests, MAX_CELLS_IN_PLAY - OWNERS_CELLS)
+            self._taken = {key: share for key, share in taken.items() if share[0]}
+
+
+def _require_room(whose: str, cells: int, limit: int) -> None:
+    if cells > limit:
+        raise InputError(f"{whose} games have reached the limit of {limit:,} cells together. Try a smaller board.")
 
 
 class OneAtATime:
@@ -44,6 +53,22 @@ class OneAtATime:
 
 def require_lab_size(board: Board) -> None:
     if board.size > MAX_CELLS or board.dimensions > MAX_DIMENSIONS:
-        raise InputError(
-            f"{board.name} is past the lab's limit of {MAX_CELLS:,} cells and {MAX_DIMENSIONS} dimensions."
-        )
+        raise SettingError(text := f"{board.name} {_PAST_THE_LIMIT}", "board.shape", InputError(text))
+
+
+@contextmanager
+def lab_sized() -> Iterator[None]:
+    """Around reading a board. The engine's limit is wider, and naming it would invite a second refusal."""
+    try:
+        yield
+    except SettingError as error:
+        if isinstance(error.cause, BoardSizeError):
+            raise SettingError(text := f"That {_PAST_THE_LIMIT}", error.key, InputError(text)) from error
+        raise
+
+
+def lab_board(name: str, wrap: bool = False) -> Board:
+    with lab_sized():
+        board = World().but(board=name, wrap=wrap).board
+    require_lab_size(board)
+    return board

@@ -39,9 +39,33 @@ class RecipeInfo(Message):
 
 class Lab(Message):
     owner: bool  # a guest may play and watch, and change nothing
-    recipes: list[str]
-    rules: list[str]
+    recipes: dict[str, str | None]  # each with what this machine lacks for it, if anything
     first_agent: str
+    films: list[str]  # the kinds of file that it can make
+
+
+class Fault(Message):
+    """In a form. It is an ordinary answer, since people make them as they type."""
+
+    error: str
+    key: str | None  # of the setting at fault
+
+
+class Item(Message):
+    kind: Literal["run", "sweep", "agent"]
+    name: Name  # for an agent, its id
+
+
+class Rename(Message):
+    item: Item
+    to: Name
+
+
+class Removed(Message):
+    id: str
+    kind: Literal["run", "sweep", "agent"]
+    name: str
+    removed_at: float
 
 
 class Start(Message):
@@ -51,10 +75,10 @@ class Start(Message):
 
 
 class Order(Message):
-    """For a run. `more` is what to add to its budget, in its own unit."""
+    """For a run. `more` is how much further it goes, in its own unit."""
 
-    do: Literal["stop", "resume", "pace", "step"]
-    speed: Speed | None = None
+    do: Literal["stop", "resume", "pace", "pause", "go", "step"]
+    speed: Speed | None = None  # for `pace`; and for `resume`, which keeps the run's own if this is left out
     more: int = Field(0, ge=0, le=10**12)
 
 
@@ -66,7 +90,9 @@ class RunInfo(Message):
     unit: str = "steps"
     state: Literal["starting", "training", "stopped", "finished", "broken"]
     ours: bool = False  # this lab is training it, and so can pace and stop it
-    speed: float | None = None
+    speed: float | None = None  # when it isn't paused
+    paused: bool = False
+    sweep: str | None = None  # that it is part of
     paceable: bool = False
     problem: str | None = None
     spent: float = 0

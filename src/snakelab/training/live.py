@@ -3,8 +3,8 @@
 import math
 import threading
 import time
-from collections.abc import Callable
-from contextlib import suppress
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, nullcontext, suppress
 
 from snakelab.errors import InputError
 from snakelab.runs.checkpoint import Checkpoint
@@ -21,6 +21,19 @@ class Pace:
     def __init__(self, speed: float | None = None) -> None:
         self._changed = threading.Condition()
         self._speed, self._steps, self._stopping = speed, 0, False
+        self._held = 0.0
+
+    def clock(self) -> float:
+        """Monotonic seconds, less those for which training was held back for someone to watch."""
+        return time.monotonic() - self._held
+
+    @contextmanager
+    def off_the_clock(self) -> Iterator[None]:
+        start = time.monotonic()
+        try:
+            yield
+        finally:
+            self._held += time.monotonic() - start
 
     @property
     def flat_out(self) -> bool:
@@ -39,7 +52,7 @@ class Pace:
 
     def wait(self) -> int:
         """Wait for the next moves' turn, and return how many they are."""
-        with self._changed:
+        with self.off_the_clock(), self._changed:
             while self._speed is not None:
                 if self._steps:
                     self._steps -= 1
@@ -69,7 +82,8 @@ class Live:
     def offer(self, snapshot: Callable[[], Checkpoint]) -> None:
         self._offered = snapshot
         if not self.pace.flat_out or time.monotonic() - self._taken_at >= _SNAPSHOT_SECONDS:
-            self.take()
+            with nullcontext() if self.pace.flat_out else self.pace.off_the_clock():
+                self.take()
 
     def take(self) -> None:
         """Write the latest offer. Training doesn't depend on it, so it doesn't stop if that fails."""

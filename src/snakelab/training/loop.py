@@ -50,7 +50,8 @@ class Training:
         self._recipe, self._blank, self._arena = recipe, blank, arena
         self._trainer = recipe.new_trainer(blank, arena)
         self._point: _SavePoint
-        self._saved_at = self._stop_at = self._zero = 0.0  # monotonic times; `_zero` is when the run would have begun
+        self._saved_at = self._stop_at = 0.0  # monotonic times
+        self._pace, self._zero = Pace(), 0.0  # by the pace's clock, when the run would have begun
 
     @property
     def ledger(self) -> Ledger:
@@ -115,9 +116,10 @@ class Training:
             self._arena.warm_up()
             self._trainer.warm_up()
         self._saved_at = time.monotonic()
-        self._zero = self._saved_at - self.ledger.spent["seconds"]
         self._stop_at = self._saved_at + seconds
-        live = Live(folder, pace, partial(self._checkpoint_if_due, folder))
+        self._pace = pace or self._pace
+        self._zero = self._pace.clock() - self.ledger.spent["seconds"]
+        live = Live(folder, self._pace, partial(self._checkpoint_if_due, folder))
         while not self.ledger.finished:
             row = self._round(folder, live)
             if self._is_due:
@@ -136,7 +138,7 @@ class Training:
             raise _TimeUp
 
     def _with_time(self, spent: Spent) -> dict[str, float]:
-        return {**spent, "seconds": round(time.monotonic() - self._zero, 3)}
+        return {**spent, "seconds": round(self._pace.clock() - self._zero, 3)}
 
     def _checkpoint_if_due(self, folder: RunFolder) -> None:
         """A checkpoint in the middle of a round, so that a long one isn't lost."""

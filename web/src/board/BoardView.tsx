@@ -1,3 +1,4 @@
+import { SegmentedControl } from "@mantine/core";
 import { lazy, Suspense } from "react";
 
 import { type BoardProps, FlatBoard } from "./FlatBoard";
@@ -22,5 +23,16 @@ export function BoardView({ cubes, ...props }: BoardProps & { cubes?: boolean })
     <Suspense>
       <SpaceBoard {...props} />
     </Suspense>
+  );
+}
+
+export function ViewSwitch({ cubes, setCubes }: { cubes: boolean; setCubes: (cubes: boolean) => void }) {
+  return (
+    <SegmentedControl
+      aria-label="View"
+      data={["Flat", "3-D"]}
+      value={cubes && hasWebGL() ? "3-D" : "Flat"}
+      onChange={(view) => setCubes(view === "3-D")}
+    />
   );
 }

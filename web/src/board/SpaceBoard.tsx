@@ -5,6 +5,7 @@ import { memo, useEffect, useMemo, useRef, useState } from "react";
 import type { Insight } from "../protocol";
 import { useColours } from "./colours";
 import { boardKey, type BoardProps } from "./FlatBoard";
+import { PinLayer } from "./PinLayer";
 import { Space } from "./space";
 
 const NUDGES = [
@@ -21,12 +22,12 @@ function marked({ lines, route, patch, rays }: Insight): number[] {
   return lines.length > 0 ? [...new Set(lines.flat())] : [...route, ...patch, ...rays.flat()];
 }
 
-export default memo(function SpaceBoard({ board, picture, group, insight }: BoardProps) {
+export default memo(function SpaceBoard({ board, picture, keys, insight }: BoardProps) {
   const canvas = useRef<HTMLCanvasElement>(null);
   const layer = useRef<HTMLDivElement>(null);
   const [space, setSpace] = useState<Space>();
   const [chosen, setChosen] = useState<boolean>();
-  const following = chosen ?? (group !== undefined && board.cells > 10_000); // From afar, the keys' markers would overlap.
+  const following = chosen ?? (!!keys && board.cells > 10_000); // From afar, one cell is like the next.
   const colours = useColours();
   // eslint-disable-next-line react-hooks/exhaustive-deps -- A new game on the same board keeps its mesh.
   const sameBoard = useMemo(() => board, [boardKey(board)]);
@@ -39,14 +40,14 @@ export default memo(function SpaceBoard({ board, picture, group, insight }: Boar
   }, []);
   useEffect(() => space?.setBoard(sameBoard), [space, sameBoard]);
   useEffect(() => space?.setPicture(picture), [space, sameBoard, picture]);
-  useEffect(() => space?.setLook(colours, group), [space, colours, group]);
+  useEffect(() => space?.setLook(colours, keys), [space, colours, keys]);
   useEffect(() => space?.setSensed(insight ? marked(insight) : []), [space, insight]);
   useEffect(() => space?.aim(following), [space, following]);
 
   return (
     <>
       <canvas ref={canvas} role="img" aria-label={`The ${board.name} board in 3-D`} />
-      <div ref={layer} aria-hidden />
+      <PinLayer ref={layer} />
       <Group gap={2} pos="absolute" top={0} right={0} justify="end">
         {NUDGES.map(([label, Icon, around, up, zoom]) => (
           <ActionIcon
@@ -54,13 +55,13 @@ export default memo(function SpaceBoard({ board, picture, group, insight }: Boar
             aria-label={label}
             title={label}
             variant="default"
-            size="sm"
+            size={24}
             onClick={() => space?.nudge(around, up, zoom)}
           >
             <Icon size={14} />
           </ActionIcon>
         ))}
-        <Button size="compact-xs" variant="default" onClick={() => setChosen(!following)}>
+        <Button size="compact-xs" h={24} variant="default" onClick={() => setChosen(!following)}>
           {following ? "Whole board" : "Follow the head"}
         </Button>
       </Group>

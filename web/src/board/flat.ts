@@ -2,27 +2,30 @@
 import type { Picture } from "../game/picture";
 import type { BoardInfo, Insight } from "../protocol";
 import { type Colours, mix } from "./colours";
-import { placeOf } from "./geometry";
+import { type Slices, slicesOf } from "./slices";
 
 const SHADES = 24;
 
 export class Flat {
   /** The side of a cell, in pixels. */
   readonly unit: number;
+  readonly slices: Slices;
   private readonly origin: number[];
   private readonly floor: OffscreenCanvas;
 
   constructor(
-    private readonly board: BoardInfo,
+    board: BoardInfo,
     private readonly colours: Colours,
     readonly width: number,
     readonly height: number,
+    margin: number,
   ) {
-    const { shape, flat_steps: steps } = board;
+    const { shape } = board;
     const size = shape.reduce((product, side) => product * side);
-    const [rows, columns] = placeOf(size - 1, shape, steps).map((last) => last + 1);
-    const margin = shape.length > 2 && width > 250 ? 44 : 0; // Room for markers beyond the walls.
-    this.unit = Math.min((width - margin) / columns, (height - margin) / rows);
+    const room = [width, height].map((side) => Math.max(side - 2 * margin, side / 2));
+    this.slices = slicesOf(shape, room[0] / room[1]);
+    const [columns, rows] = this.slices.size;
+    this.unit = Math.min(room[0] / columns, room[1] / rows);
     this.origin = [(width - columns * this.unit) / 2, (height - rows * this.unit) / 2];
 
     this.floor = new OffscreenCanvas(Math.ceil(width * devicePixelRatio), Math.ceil(height * devicePixelRatio));
@@ -42,13 +45,13 @@ export class Flat {
     for (const cell of board.obstacles) this.square(pen, cell, 1);
   }
 
-  toScreen = ([row, column]: number[]) => [
+  toScreen = ([column, row]: number[]) => [
     this.origin[0] + (column + 0.5) * this.unit,
     this.origin[1] + (row + 0.5) * this.unit,
   ];
 
   private centre(cell: number) {
-    return this.toScreen(placeOf(cell, this.board.shape, this.board.flat_steps));
+    return this.toScreen(this.slices.place(cell));
   }
 
   private disc(pen: CanvasPath & CanvasDrawPath, cell: number, radius: number) {
@@ -101,7 +104,7 @@ export class Flat {
     pen.fillStyle = colours.food;
     if (picture.food !== null) this.disc(pen, picture.food, Math.max(0.3 * unit, 2.5));
     for (const ray of insight?.rays ?? []) this.drawRay(pen, picture, ray);
-    this.drawHead(pen, picture.head, body.at(-2));
+    this.drawHead(pen, picture.head, picture.frame.heading);
   }
 
   private drawLine(pen: CanvasRenderingContext2D, cells: number[], colour: string, width: number) {
@@ -128,12 +131,13 @@ export class Flat {
     pen.stroke();
   }
 
-  private drawHead(pen: CanvasRenderingContext2D, head: number, neck = head) {
+  private drawHead(pen: CanvasRenderingContext2D, head: number, heading: number) {
     pen.fillStyle = this.colours.head;
     this.disc(pen, head, Math.max(0.42 * this.unit, 2.5));
     if (this.unit < 12) return;
-    const [[x, y], [fromX, fromY]] = [this.centre(head), this.centre(neck)];
-    const facing = head === neck ? -Math.PI / 2 : Math.atan2(y - fromY, x - fromX);
+    const [[x, y], { steps }] = [this.centre(head), this.slices];
+    const [across, down] = steps[heading % steps.length];
+    const facing = Math.atan2(down, across) + (heading < steps.length ? 0 : Math.PI);
     pen.fillStyle = this.colours.eye;
     for (const angle of [facing - 0.8, facing + 0.8]) {
       pen.beginPath();

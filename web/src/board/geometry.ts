@@ -20,6 +20,12 @@ export function actionOf(key: string, group: number, dimensions: number): number
   return axis < 0 ? null : axis + (KEYS[key].sign < 0 ? dimensions : 0);
 }
 
+/** Where a view puts cells. `steps` has the way that a step along each axis goes. */
+export interface Layout {
+  steps: number[][];
+  place(cell: number): number[];
+}
+
 /** Add up a step for each axis, times the cell's coordinate along it. */
 export function placeOf<T extends number[]>(cell: number, shape: number[], steps: T[]): T {
   const place = steps[0].map(() => 0) as T;

@@ -1,56 +1,115 @@
-/** The labels that both views put over a board: rings for the head and the food, and where each key leads. */
+/** What both views put over a board: rings for the head and the food, the crash, and where each key leads. */
 import type { Picture } from "../game/picture";
-import { actionOf, KEYS, placeOf } from "./geometry";
+import { actionOf, KEYS, type Layout } from "./geometry";
+import { type Bounds, type Box, inside, nearestFree } from "./labels";
 
-export interface Pin {
-  kind: "head" | "food" | "key" | "sensed";
-  place: number[];
-  cell: number | null;
-  key?: string;
-  fatal?: boolean;
+/** The keys that are marked. `legend` is what this keyboard has printed on each. */
+export interface MarkedKeys {
+  group: number;
+  legend: Record<string, string>;
+  press(key: string): void;
 }
 
-/** `group` is that of the keys, or undefined if nobody is steering. */
-export function pinsOf(picture: Picture, shape: number[], steps: number[][], rings: boolean, group?: number): Pin[] {
-  const pin = (kind: Pin["kind"], cell: number): Pin => ({ kind, cell, place: placeOf(cell, shape, steps) });
-  const pins = rings ? [pin("head", picture.head), ...(picture.food === null ? [] : [pin("food", picture.food)])] : [];
-  if (group === undefined || picture.frame.ending) return pins;
-  for (const key of Object.keys(KEYS)) {
-    const action = actionOf(key, group, shape.length);
-    if (action === null) continue;
-    const marker = { ...pin("key", picture.head + picture.to[action]), key, fatal: picture.isFatal(action) };
-    if (!picture.to[action]) {
-      // A wall is no cell. Its marker goes a short way toward it.
-      const step = steps[action % shape.length];
-      const reach = (KEYS[key].sign * Math.max(0.9, 0.4 * Math.hypot(...step))) / Math.hypot(...step);
-      Object.assign(marker, { cell: null, place: marker.place.map((value, part) => value + reach * step[part]) });
-    }
-    pins.push(marker);
+export interface View extends Layout {
+  toScreen(place: number[]): number[];
+  bounds: Bounds;
+  /** The width of the head and the food as they are drawn, in pixels; or null if they need rings to be found. */
+  unit: number | null;
+}
+
+interface Pin extends Box {
+  kind: "head" | "food" | "name" | "crash" | "key" | "sensed";
+  text?: string;
+  cell?: number;
+  key?: string;
+  fatal?: boolean;
+  /** Where its cell is, if it had to stand aside. */
+  target?: number[];
+}
+
+const RING = 30;
+const [KEY, FATAL_KEY, NAME] = [
+  { width: 26, height: 24 },
+  { width: 40, height: 24 },
+  { width: 40, height: 18 },
+];
+
+function boxAt(view: View, cell: number, side: number): Box {
+  const [x, y] = view.toScreen(view.place(cell));
+  return { x, y, width: side, height: side };
+}
+
+/** Where an action leads on screen. A wall is no cell, so it is `reach` pixels from the head in that direction. */
+function target(picture: Picture, view: View, action: number, reach: number): number[] {
+  if (picture.to[action]) return view.toScreen(view.place(picture.head + picture.to[action]));
+  const [head, dimensions] = [view.place(picture.head), view.steps.length];
+  const step = view.steps[action % dimensions];
+  const share = (action < dimensions ? 1 : -1) / Math.hypot(...step);
+  const [from, to] = [head, head.map((value, part) => value + share * step[part])].map(view.toScreen);
+  const length = Math.hypot(to[0] - from[0], to[1] - from[1]) || 1;
+  return from.map((value, part) => value + (reach * (to[part] - value)) / length);
+}
+
+function keyPins(picture: Picture, view: View, keys: MarkedKeys, head: Box): Pin[] {
+  return Object.keys(KEYS).flatMap((key) => {
+    const action = actionOf(key, keys.group, view.steps.length);
+    if (action === null) return [];
+    const [fatal, offset] = [picture.isFatal(action), picture.to[action]];
+    const [x, y] = target(picture, view, action, head.width / 2 + 16);
+    const text = keys.legend[key] + (fatal ? " ✕" : "");
+    const cell = offset ? { cell: picture.head + offset, target: [x, y] } : {};
+    return { kind: "key", x, y, ...(fatal ? FATAL_KEY : KEY), text, key, fatal, ...cell };
+  });
+}
+
+function pinsOf(picture: Picture, view: View, keys: MarkedKeys | undefined, sensed: number[]): Pin[] {
+  const { ending, heading } = picture.frame;
+  const side = view.unit ?? RING;
+  const head: Pin = { kind: "head", cell: picture.head, ...boxAt(view, picture.head, side) };
+  const food: Pin[] =
+    picture.food === null ? [] : [{ kind: "food", cell: picture.food, ...boxAt(view, picture.food, side) }];
+  const taken = [head, ...food];
+  const pins = sensed.map((cell): Pin => ({ kind: "sensed", cell, ...boxAt(view, cell, 7) }));
+  function label(wanted: Pin, origin: Box) {
+    const placed = { ...wanted, ...nearestFree(wanted, origin, taken, view.bounds) };
+    taken.push(placed);
+    pins.push(placed);
+  }
+
+  if (view.unit === null) pins.push(...taken);
+  if (ending === "wall" || ending === "body") {
+    const [[x, y], size] = [target(picture, view, heading, side / 2), Math.min(Math.max(side / 2, 12), 26)];
+    const crash: Pin = { kind: "crash", text: "✕", ...inside({ x, y, width: size, height: size }, view.bounds) };
+    taken.push(crash);
+    pins.push(crash);
+  }
+  const marked = keys && !ending ? keyPins(picture, view, keys, head) : [];
+  for (const pin of marked) label(pin, head);
+  if (view.unit === null) {
+    if (!marked.length) label({ kind: "name", text: "head", x: head.x, y: head.y - 27, ...NAME }, head);
+    for (const ring of food) label({ kind: "name", text: "food", x: ring.x, y: ring.y + 27, ...NAME }, ring);
   }
   return pins;
 }
 
-export function showPins(layer: HTMLElement, pins: Pin[], toScreen: (place: number[]) => number[]) {
-  while (layer.children.length > pins.length) layer.lastChild!.remove();
-  const keyed = pins.some((pin) => pin.key);
-  const places = pins.map((pin) => toScreen(pin.place));
-  pins.forEach((pin, index) => {
-    const element = (layer.children[index] ?? layer.appendChild(document.createElement("div"))) as HTMLElement;
-    const at = places[index];
-    // A wall's marker has no exact place, so it steps down out of the way of the others.
-    const covers = (other: number[]) =>
-      other !== at && Math.abs(other[0] - at[0]) < 32 && Math.abs(other[1] - at[1]) < 20;
-    while (pin.cell === null && places.some(covers)) at[1] += 4;
+/** A line from each marker that had to stand aside to its cell, where it ends in a dot. */
+function leaders(pins: Pin[]): string {
+  const aside = pins.filter(({ x, y, target }) => target && Math.hypot(x - target[0], y - target[1]) > 6);
+  return aside.map(({ x, y, target }) => `M${x} ${y}L${target}m-1.5 0a1.5 1.5 0 1 0 0-.01`).join("");
+}
+
+/** `layer` is the element that `PinLayer` makes. */
+export function showPins(layer: HTMLElement, picture: Picture, view: View, keys?: MarkedKeys, sensed: number[] = []) {
+  const pins = pinsOf(picture, view, keys, sensed);
+  layer.querySelector("path")!.setAttribute("d", leaders(pins));
+  const holder = layer.lastElementChild!;
+  while (holder.children.length > pins.length) holder.lastChild!.remove();
+  pins.forEach(({ kind, x, y, width, height, text = "", cell, key, fatal = false }, index) => {
+    const element = (holder.children[index] ?? holder.appendChild(document.createElement("div"))) as HTMLElement;
     element.className = "pin";
-    element.textContent = pin.key ? pin.key + (pin.fatal ? " ✕" : "") : "";
-    element.style.transform = `translate(${at[0]}px, ${at[1]}px)`;
-    const besideKeys = keyed && pin.kind === "head";
-    Object.assign(element.dataset, {
-      kind: pin.kind,
-      cell: pin.cell,
-      key: pin.key ?? "",
-      fatal: !!pin.fatal,
-      besideKeys,
-    });
+    element.textContent = text;
+    element.style.cssText = `transform: translate(${x}px, ${y}px); width: ${width}px; height: ${height}px`;
+    element.onclick = key ? () => keys!.press(key) : null;
+    Object.assign(element.dataset, { kind, cell: cell ?? "", key: key ?? "", fatal });
   });
 }

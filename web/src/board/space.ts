@@ -7,13 +7,14 @@ import type { BoardInfo } from "../protocol";
 import { cellGeometry, cellMaterial, OBSTACLE, outlineGeometry } from "./cellMesh";
 import type { Colours } from "./colours";
 import { nest, type Nesting, positionsOf } from "./geometry";
-import { pinsOf, showPins } from "./pins";
+import { type MarkedKeys, showPins } from "./pins";
 
 const FIELD_OF_VIEW = 35;
 const VIEW = new THREE.Vector3(0.5, 0.38, 1).normalize();
 const MAX_OUTLINES = 2000;
 const MAX_DOTS = 5000;
 const MAX_SENSED = 128;
+const BUTTONS_HEIGHT = 28; // of those over the view
 
 /** How far along VIEW the camera must be from a box's centre to see all its corners, with room for labels. */
 function distanceToFit(size: number[], aspect: number): number {
@@ -44,7 +45,7 @@ export class Space {
   private readonly observer: ResizeObserver;
   private shape: number[] = [];
   private nesting: Nesting = { steps: [], cubes: [] };
-  private group?: number;
+  private keys?: MarkedKeys;
   private following = false;
   private touched = false;
   private pending = 0;
@@ -106,14 +107,14 @@ export class Space {
     this.upload([...(before?.cells.keys() ?? []), ...picture.cells.keys()]);
   }
 
-  setLook(colours: Colours, group?: number) {
+  setLook(colours: Colours, keys?: MarkedKeys) {
     for (const [name, colour] of Object.entries({ ...colours, dotColour: colours.dot })) {
       this.cells.material.uniforms[name]?.value.set(colour);
     }
     this.outlines.material.color.set(colours.dot);
     this.home.material.color.set(colours.neck);
-    const regrouped = group !== this.group;
-    this.group = group;
+    const regrouped = keys?.group !== this.keys?.group;
+    this.keys = keys;
     if (regrouped && this.following) this.aim(true);
     this.invalidate();
   }
@@ -130,7 +131,7 @@ export class Space {
     if (!this.shape.length) return;
     const whole = this.nesting.cubes.at(-1)!.size;
     // Close enough to tell cells apart, and far enough to see where the keys of the group lead.
-    const jump = Math.hypot(...(this.nesting.steps[this.shape.length - 1 - 3 * (this.group ?? 0)] ?? [1]));
+    const jump = Math.hypot(...(this.nesting.steps[this.shape.length - 1 - 3 * (this.keys?.group ?? 0)] ?? [1]));
     const box = following ? Array(3).fill(Math.max(2.2 * jump, 9)) : whole;
     this.controls.target.copy(this.at(this.positions.length / 3 - 1).multiplyScalar(0.5));
     this.camera.position.copy(this.controls.target).addScaledVector(VIEW, distanceToFit(box, this.camera.aspect));
@@ -193,21 +194,28 @@ export class Space {
       uniforms.dottedCentre.value.copy(this.at(picture.head));
       uniforms.dottedReach.value.setScalar(5.5);
     }
-    this.outlines.visible = !(crowded && this.following && this.nesting.cubes.length > 1 && !this.group);
+    this.outlines.visible = !(crowded && this.following && this.nesting.cubes.length > 1 && !this.keys?.group);
     this.renderer.render(this.scene, camera);
     this.values.clearUpdateRanges(); // The first upload is of the whole buffer, and leaves them behind.
 
     const [width, height] = [canvas.clientWidth, canvas.clientHeight];
-    const pins = pinsOf(picture, this.shape, this.nesting.steps, true, this.group);
-    for (const cell of this.sensed) pins.push({ kind: "sensed", cell, place: this.at(cell).toArray() });
-    showPins(this.layer, pins, (place) => {
+    const toScreen = (place: number[]) => {
       // A place that is out of sight is shown at the edge that it lies beyond.
       const { x, y, w } = new THREE.Vector4(...place, 1)
         .applyMatrix4(camera.matrixWorldInverse)
         .applyMatrix4(camera.projectionMatrix);
-      const scale = Math.max(w, Math.abs(x) / (1 - 50 / width), Math.abs(y) / (1 - 80 / height), 1e-9);
+      const scale = Math.max(w, Math.abs(x) / (1 - 50 / width), Math.abs(y) / (1 - 100 / height), 1e-9);
       return [((1 + x / scale) * width) / 2, ((1 - y / scale) * height) / 2];
-    });
+    };
+    const place = (cell: number) => this.at(cell).toArray();
+    const bounds = { left: 0, top: BUTTONS_HEIGHT, right: width, bottom: height };
+    showPins(
+      this.layer,
+      picture,
+      { steps: this.nesting.steps, place, toScreen, bounds, unit: null },
+      this.keys,
+      this.sensed,
+    );
   };
 
   private disposeGeometry() {

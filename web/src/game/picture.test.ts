@@ -2,7 +2,7 @@ import { expect, test } from "vitest";
 
 import { Picture } from "./picture";
 
-const frame = (...cells: number[]) => ({ cells, score: 0, step: 0, fatal: 0b10, food: [] });
+const frame = (...cells: number[]) => ({ cells, score: 0, step: 0, heading: 0, fatal: 0b10, food: [] });
 
 test("a picture follows the changes that it is sent", () => {
   const picture = new Picture(frame(4, 1, 5, 2, 6, -1));

@@ -1,95 +1,72 @@
-/** The games on one socket, as a store that React can follow. */
+/** What the lab has said of one table's games, as a store that React can follow. The lab holds all their settings. */
 import { useEffect, useState, useSyncExternalStore } from "react";
 
-import type { Brain, File, Insight, Look, Open, Protocol, Scene } from "../protocol";
+import { download } from "../http";
+import type { Brain, Insight, Outcome, Player, Problem, Scene, Status, Tick } from "../protocol";
+import { Connection, type Reply, type Request } from "./connection";
 import { Picture } from "./picture";
 
-type Request = Protocol["request"];
-export type Setup = Omit<Open, "type">;
+export const YOU = "you";
+const RESTARTED = "The lab no longer had this game, so it has begun again.";
 
 export interface TableState {
   scene?: Scene;
+  status?: Status;
+  players: Player[];
   pictures: Picture[];
-  paused: boolean;
-  waiting: boolean;
   over: boolean;
   step: number;
   longest: number;
-  brain?: Brain;
-  insight?: Insight;
+  brain?: Brain | null;
+  insight?: Insight | null;
+  outcome?: Outcome | null;
   busy?: string;
-  problem?: string;
+  lost: boolean;
+  problems: Problem[];
+  /** What has been asked for and not yet answered. Controls show it, so that they don't jump back meanwhile. */
+  wishes: Request[];
 }
 
 export class Table {
-  state: TableState = { pictures: [], paused: false, waiting: false, over: false, step: 0, longest: 0 };
-  private socket?: WebSocket;
-  private retry?: number;
-  private seeks: number[] = [];
+  state: TableState = {
+    players: [],
+    pictures: [],
+    over: false,
+    step: 0,
+    longest: 0,
+    lost: false,
+    problems: [],
+    wishes: [],
+  };
+  readonly connection = new Connection({
+    receive: (reply) => this.receive(reply),
+    greeted: (known) => (known ? [] : this.restart()),
+    changed: () => this.update({}),
+  });
+  private nextSeek?: Request;
+  private notices: Problem[] = []; // for the next scene
   private readonly listeners = new Set<() => void>();
-  /** The requests to repeat on a new connection. */
-  private readonly standing = new Map<string, Request>();
-
-  connect() {
-    const socket = (this.socket = new WebSocket(`${location.origin.replace("http", "ws")}/api/game`));
-    socket.onopen = () => this.standing.forEach((request) => this.send(request));
-    socket.onmessage = (event) => this.receive(JSON.parse(event.data));
-    socket.onclose = () => {
-      this.seeks = [];
-      this.update({ busy: "The connection is lost. Trying again…" });
-      this.retry = window.setTimeout(() => this.connect(), 1500);
-    };
-  }
-
-  disconnect() {
-    clearTimeout(this.retry);
-    const socket = this.socket!;
-    socket.onclose = socket.onmessage = null;
-    if (socket.readyState === WebSocket.CONNECTING) socket.onopen = () => socket.close();
-    else socket.close();
-  }
 
   send(request: Request) {
-    if (["open", "speed", "look"].includes(request.type)) this.standing.set(request.type, request);
-    if (this.socket?.readyState === WebSocket.OPEN) this.socket.send(JSON.stringify(request));
-  }
-
-  /** What is on screen, as it would be opened again. */
-  get setup(): Setup | undefined {
-    const scene = this.state.scene;
-    if (!scene) return undefined;
-    const players = scene.players.map((player) => player.id);
-    return {
-      players,
-      board: scene.board.name,
-      wrap: scene.board.wrap,
-      rules: scene.rules,
-      home: scene.home,
-      seed: scene.seed,
-    };
-  }
-
-  open(setup: Setup) {
-    this.send({ type: "open", ...setup });
+    // A move that is made blind, long after its key, could be fatal.
+    if (this.state.lost && ["key", "step"].includes(request.type)) return;
+    this.sendSeek();
+    this.connection.send(request);
+    this.update({ problems: this.state.problems.filter((problem) => problem.place !== "game") });
   }
 
   /** One at a time, since each replays the game. The latest wish waits its turn. */
   seek(step: number) {
-    if (!this.seeks.length) this.send({ type: "seek", step });
-    this.seeks = [...this.seeks.slice(0, 1), step];
-  }
-
-  togglePause() {
-    this.send({ type: "pause", paused: !this.state.paused });
+    this.nextSeek = { type: "seek", step };
+    this.update({});
   }
 
   newGame() {
-    if (this.setup) this.open({ ...this.setup, seed: null });
+    this.send({ type: "change", seed: "" });
   }
 
-  update(change: Partial<TableState>) {
-    this.state = { ...this.state, ...change };
-    this.listeners.forEach((listener) => listener());
+  dismiss(problem: Problem) {
+    this.update({ problems: this.state.problems.filter((each) => each !== problem) });
   }
 
   subscribe = (listener: () => void) => {
@@ -97,57 +74,77 @@ export class Table {
     return () => this.listeners.delete(listener);
   };
 
-  private receive(reply: Protocol["reply"]) {
+  private sendSeek() {
+    if (this.nextSeek) this.connection.send(this.nextSeek);
+    this.nextSeek = undefined;
+  }
+
+  private update(change: Partial<TableState>) {
+    if (!this.connection.pending.some((request) => request.type === "seek")) this.sendSeek();
+    const { pending, lost } = this.connection;
+    this.state = { ...this.state, ...change, lost, wishes: this.nextSeek ? [...pending, this.nextSeek] : pending };
+    this.listeners.forEach((listener) => listener());
+  }
+
+  private restart(): Request[] {
+    const { scene, status } = this.state;
+    if (!scene || !status) return [];
+    this.notices = [{ type: "error", text: RESTARTED, place: "game" }];
+    const turns: Request[] =
+      status.by_turns === scene.board.shape.length > 2 ? [] : [{ type: "turns", on: status.by_turns }];
+    return [
+      { type: "speed", speed: status.speed ?? null },
+      { type: "look", on: status.looking },
+      ...turns,
+      { type: "open", setup: scene.setup, mend: true },
+    ];
+  }
+
+  private receive(reply: Reply) {
     this.state = { ...this.state, busy: undefined };
     switch (reply.type) {
       case "scene": {
         const pictures = reply.seats.map((frame) => new Picture(frame));
-        const change = { scene: reply, pictures, insight: undefined, problem: undefined };
-        this.update({ ...change, ...progress(pictures, reply.longest) });
-        this.standing.set("open", { type: "open", ...this.setup! });
-        const [, next] = this.seeks.splice(0);
-        if (next !== undefined) this.seek(next);
-        return;
+        const change = { scene: reply, pictures, brain: reply.brain, problems: this.notices.splice(0) };
+        return this.update({ ...change, ...this.moment(reply, pictures, reply.longest) });
       }
       case "tick":
         reply.seats.forEach((frame, seat) => this.state.pictures[seat].apply(frame));
-        requestAnimationFrame(() => this.send({ type: "ack" })); // A hidden tab has no frames, so its games wait.
-        return this.update(progress(this.state.pictures, this.state.longest));
+        requestAnimationFrame(() => this.connection.acknowledge()); // A hidden tab has no frames, so its games wait.
+        return this.update({
+          brain: reply.brain ?? this.state.brain,
+          ...this.moment(reply, this.state.pictures, this.state.longest),
+        });
       case "status":
-        return this.update({ paused: reply.paused, waiting: reply.waiting });
-      case "brain":
-        return this.update({ brain: reply, insight: undefined });
-      case "insight": // One may already have been on its way when looking stopped.
-        return this.update({ insight: (this.standing.get("look") as Look).on ? reply : undefined });
+        return this.update({ status: reply });
       case "busy":
         return this.update({ busy: reply.text });
       case "error":
-        this.seeks = [];
-        return this.update({ problem: reply.text });
+        return this.update({ problems: [...this.state.problems.filter(({ text }) => text !== reply.text), reply] });
       case "file":
-        download(reply);
+        download(new Blob([Uint8Array.from(atob(reply.base64), (character) => character.charCodeAt(0))]), reply.name);
         return this.update({});
     }
   }
-}
 
-function progress(pictures: Picture[], longest: number) {
-  const step = Math.max(...pictures.map((picture) => picture.frame.step));
-  return { step, longest: Math.max(longest, step), over: pictures.every((picture) => picture.frame.ending) };
-}
-
-function download(file: File) {
-  const bytes = Uint8Array.from(atob(file.base64), (character) => character.charCodeAt(0));
-  const href = URL.createObjectURL(new Blob([bytes]));
-  Object.assign(document.createElement("a"), { href, download: file.name }).click();
-  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+  private moment({ players, insight, outcome }: Scene | Tick, pictures: Picture[], longest: number) {
+    const step = Math.max(...pictures.map((picture) => picture.frame.step));
+    const over = pictures.every((picture) => picture.frame.ending);
+    return { players: players ?? this.state.players, insight, outcome, step, over, longest: Math.max(longest, step) };
+  }
 }
 
 export function useTable(): Table {
   const [table] = useState(() => new Table());
   useEffect(() => {
-    table.connect();
-    return () => table.disconnect();
+    const { open, close } = table.connection;
+    const leave = (event: PageTransitionEvent) => event.persisted || close();
+    open();
+    addEventListener("pagehide", leave);
+    return () => {
+      removeEventListener("pagehide", leave);
+      close();
+    };
   }, [table]);
   return table;
 }
@@ -155,4 +152,10 @@ export function useTable(): Table {
 /** Draws again only when the chosen part of the state changes. */
 export function useTableState<T>(table: Table, choose: (state: TableState) => T): T {
   return useSyncExternalStore(table.subscribe, () => choose(table.state));
+}
+
+/** The latest request of a type that is still on its way. */
+export function useWish<Type extends Request["type"]>(table: Table, type: Type) {
+  type Wish = Extract<Request, { type: Type }>;
+  return useTableState(table, ({ wishes }) => wishes.findLast((wish): wish is Wish => wish.type === type));
 }

@@ -1,45 +1,70 @@
 import { SimpleGrid, Stack, Switch, Text } from "@mantine/core";
-import { useEffect, useState } from "react";
+import { type ReactNode, useEffect } from "react";
 
-import { type Table, useTableState } from "../game/table";
+import { type Table, useTableState, useWish } from "../game/table";
 import { Card, Hint } from "../parts";
 import type { Brain, Insight } from "../protocol";
-import { moveName } from "../words";
+import { distinctly, moveName } from "../words";
 import { Network } from "./Network";
 import { QTable } from "./QTable";
 
-export function Inside({ table }: { table: Table }) {
-  const [on, setOn] = useState(true);
-  useEffect(() => {
-    table.send({ type: "look", on });
-    return () => {
-      table.send({ type: "look", on: false });
-      table.update({ insight: undefined });
-    };
-  }, [table, on]);
-  const brain = useTableState(table, (state) => state.brain);
+export function InsideCard(props: { on: boolean; setOn: (on: boolean) => void; about?: string; children: ReactNode }) {
+  const { on, setOn } = props;
   return (
     <Card
       title="Look inside"
-      hint={on ? brain?.about : "See what it senses, and why it moves as it does."}
+      hint={on ? props.about : "See what it senses, and why it moves as it does."}
       aside={<Switch aria-label="Look inside" checked={on} onChange={(event) => setOn(event.currentTarget.checked)} />}
     >
-      {on && <LatestThoughts table={table} />}
+      {on && props.children}
     </Card>
   );
 }
 
-function LatestThoughts({ table }: { table: Table }) {
-  const brain = useTableState(table, (state) => state.brain);
-  const insight = useTableState(table, (state) => state.insight);
-  return brain && insight && <Thoughts brain={brain} insight={insight} />;
+/** `opened` is whether it should be on from the start. */
+export function LiveInside({ table, opened }: { table: Table; opened: boolean }) {
+  const looking = useTableState(table, (state) => !!state.status?.looking);
+  const on = useWish(table, "look")?.on ?? looking;
+  const about = useTableState(table, (state) => state.brain?.about);
+  useEffect(() => {
+    if (opened && !table.state.status?.looking) table.send({ type: "look", on: true });
+  }, [table, opened]);
+  return (
+    <InsideCard on={on} setOn={(to) => table.send({ type: "look", on: to })} about={about}>
+      <LatestThoughts table={table} />
+    </InsideCard>
+  );
 }
 
-export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight }) {
+function LatestThoughts({ table }: { table: Table }) {
+  const { brain, insight, over, scene } = useTableState(table, (state) => state);
+  if (brain && insight)
+    return <Thoughts brain={brain} insight={insight} dimensions={scene!.board.shape.length} last={over} />;
+  return over && <Hint>There is no move left to make. Wind back to see one.</Hint>;
+}
+
+/** `last` is whether this was the decision that ended the game. */
+export function Thoughts(props: { brain: Brain; insight: Insight; dimensions: number; last?: boolean }) {
+  const { brain, insight, last } = props;
+  const [chosen, made] = [insight.action, insight.made].map((action) => moveName(action, props.dimensions));
+  const decision = (
+    <Text size="sm" data-decision>
+      {last ? "Its last decision: it chose" : "Next: it chooses"} <b>{chosen}</b>.
+      {made !== chosen && (
+        <>
+          {" "}
+          These rules ignore a reversal, so it {last ? "went" : "goes"} <b>{made}</b>.
+        </>
+      )}
+      {!insight.scores.length && " It has a memory, and can't be asked about this move again."}
+    </Text>
+  );
+  if (!insight.scores.length) return decision;
   const partial =
     brain.inputs.length < brain.input_count || brain.layers.some((layer) => layer.shown.length < layer.units);
   return (
     <Stack gap="xs">
+      {decision}
       <MoveScores insight={insight} />
       {insight.route.length > 0 && (
         <Hint>
@@ -54,12 +79,13 @@ export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight })
           one begins with its move.
         </Hint>
       )}
-      {brain.table && <QTable table={brain.table} state={insight.state} />}
+      {brain.table && <QTable table={brain.table} state={insight.state} when={last ? "At the end" : "Now"} />}
       {brain.layers.length > 0 && (
         <>
           <Network brain={brain} insight={insight} />
           <Hint>
-            Violet on the board is what it senses. Blue lines add and orange ones subtract, and glow when in use.
+            Violet on the board is what it senses. Blue lines add and orange ones subtract, and glow when in use. The
+            ring marks the output that it follows.
             {partial &&
               ` Of the ${[brain.input_count, ...brain.layers.map((layer) => layer.units)].join("-")} network, the strongest units are shown.`}
           </Hint>
@@ -70,27 +96,37 @@ export function Thoughts({ brain, insight }: { brain: Brain; insight: Insight })
 }
 
 function MoveScores({ insight }: { insight: Insight }) {
-  const known = insight.scores.filter((score) => score !== null);
+  const { scores } = insight;
+  const known = scores.filter((score) => score !== null);
   const [low, high] = [Math.min(...known), Math.max(...known)];
+  const words = distinctly(known, 2);
   return (
-    <SimpleGrid cols={4} spacing="xs" verticalSpacing={4} role="list" aria-label="The score of each move">
-      {insight.scores.map((score, action) => {
-        const chosen = action === insight.action;
-        return (
-          <div key={action} role="listitem" aria-current={chosen}>
-            <Text size="xs" fw={chosen ? 700 : 400} c={chosen ? undefined : "dimmed"} truncate>
-              {moveName(action, insight.scores.length / 2)}:{" "}
-              {score === null ? "–" : score.toFixed(Math.abs(score) < 10 ? 2 : 0)}
-            </Text>
-            <div className="bar">
-              <div
-                data-chosen={chosen}
-                style={{ width: score === null ? 0 : `${8 + (92 * (score - low)) / (high - low || 1)}%` }}
-              />
+    <>
+      <SimpleGrid
+        cols={{ base: 2, xs: scores.length > 4 ? 3 : 4 }}
+        spacing="xs"
+        verticalSpacing={4}
+        role="list"
+        aria-label="The score of each move"
+      >
+        {scores.map((score, action) => {
+          const chosen = action === insight.action;
+          return (
+            <div key={action} role="listitem" aria-current={chosen}>
+              <Text size="xs" fw={chosen ? 700 : 400} c={chosen ? undefined : "dimmed"}>
+                {moveName(action, scores.length / 2)}: {score === null ? "–" : words[known.indexOf(score)]}
+              </Text>
+              <div className="bar">
+                <div
+                  data-chosen={chosen}
+                  style={{ width: score === null ? 0 : `${8 + (92 * (score - low)) / (high - low || 1)}%` }}
+                />
+              </div>
             </div>
-          </div>
-        );
-      })}
-    </SimpleGrid>
+          );
+        })}
+      </SimpleGrid>
+      {known.length < scores.length && <Hint>– is a move that it never makes from here, so it has no score.</Hint>}
+    </>
   );
 }

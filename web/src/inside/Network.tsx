@@ -3,6 +3,7 @@ import { useCanvas } from "../board/useCanvas";
 import type { Brain, Insight } from "../protocol";
 
 const ROW = 11.5;
+const FONT = "10px system-ui, sans-serif";
 const LEVELS = 5;
 const largest = (values: number[]) => values.reduce((most, value) => Math.max(most, Math.abs(value)), 1e-9);
 
@@ -11,9 +12,9 @@ export function Network({ brain, insight }: { brain: Brain; insight: Insight }) 
   const colours = useColours();
   const values = [insight.inputs, ...insight.layers];
   const canvas = useCanvas((pen, width, height) => {
-    pen.font = "10px system-ui, sans-serif";
+    pen.font = FONT;
     const left = Math.min(largest(brain.inputs.map((name) => pen.measureText(name).width)), width * 0.42) + 42;
-    const x = (layer: number) => left + ((width - 62 - left) * layer) / brain.layers.length;
+    const x = (layer: number) => left + ((width - 72 - left) * layer) / brain.layers.length;
     const y = (layer: number, unit: number) => {
       const pitch = Math.min(height / values[layer].length, 40);
       return height / 2 + (unit - (values[layer].length - 1) / 2) * pitch;
@@ -61,19 +62,27 @@ export function Network({ brain, insight }: { brain: Brain; insight: Insight }) 
           pen.fillText(brain.inputs[unit], left - 40, y(0, unit), left - 42);
           pen.fillText(String(Number(value.toFixed(2))), left - 9, y(0, unit));
         } else if (layer === brain.layers.length) {
-          pen.fillText(brain.layers[layer - 1].shown[unit], x(layer) + 9, y(layer, unit));
+          const chosen = unit === insight.output;
+          pen.font = `${chosen ? "bold " : ""}${FONT}`;
+          pen.fillText(brain.layers[layer - 1].shown[unit], x(layer) + 11, y(layer, unit));
+          if (!chosen) return;
+          pen.beginPath();
+          pen.arc(x(layer), y(layer, unit), 7.5, 0, 2 * Math.PI);
+          pen.strokeStyle = colours.text;
+          pen.stroke();
         }
       });
     });
   });
   const height = Math.max(ROW * largest(values.map((units) => units.length)), 140);
   const described = brain.inputs.map((name, index) => `${name} ${insight.inputs[index]}`).join(", ");
+  const followed = brain.layers.at(-1)!.shown[insight.output ?? -1] ?? "none";
   return (
     <canvas
       ref={canvas}
       style={{ width: "100%", height }}
       role="img"
-      aria-label={`The network. Its inputs: ${described}`}
+      aria-label={`The network. Its inputs: ${described}. It follows the output: ${followed}`}
     />
   );
 }

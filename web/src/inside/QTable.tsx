@@ -1,4 +1,4 @@
-import { Group, Stack, Text } from "@mantine/core";
+import { Group, Stack, Text, VisuallyHidden } from "@mantine/core";
 import { memo, useId, useState } from "react";
 
 import { useColours } from "../board/colours";
@@ -58,7 +58,7 @@ function explain(table: TableInfo, state: number): string {
 }
 
 /** A cell for each situation, showing its best move. Pointing at one, or the arrow keys, explain it. */
-export function QTable({ table, state }: { table: TableInfo; state?: number | null }) {
+export function QTable({ table, state, when = "Now" }: { table: TableInfo; state?: number | null; when?: string }) {
   const [pointed, setPointed] = useState<number>();
   const id = useId();
   const shown = pointed ?? state ?? 0;
@@ -84,7 +84,9 @@ export function QTable({ table, state }: { table: TableInfo; state?: number | nu
       >
         <thead>
           <tr>
-            <th aria-label="Where the food lies" />
+            <th>
+              <VisuallyHidden>Where the food lies</VisuallyHidden>
+            </th>
             {columns.map((blocked) => (
               <th key={blocked}>
                 <StatePicture blocked={blockedSides(table.sides, blocked).join(", ")} />
@@ -126,13 +128,18 @@ export function QTable({ table, state }: { table: TableInfo; state?: number | nu
           </Text>
         ))}
       </Group>
-      <Group wrap="nowrap" gap="sm" mih={84}>
-        <StatePicture blocked={blockedSides(table.sides, shown).join(", ")} food={table.directions[shown >> 4]} />
-        <Text size="sm" data-explanation>
-          <b>{pointed === undefined ? "Now: " : ""}</b>
-          {explain(table, shown)}
-        </Text>
-      </Group>
+      {state !== null && state !== undefined && (
+        <Group wrap="nowrap" gap="sm" mih={84}>
+          <StatePicture blocked={blockedSides(table.sides, state).join(", ")} food={table.directions[state >> 4]} />
+          <Text size="sm" data-now>
+            <b>{when}: </b>
+            {explain(table, state)}
+          </Text>
+        </Group>
+      )}
+      <Text size="xs" c="dimmed" mih="2lh" data-pointed>
+        {pointed === undefined ? "Point at a cell to have it explained." : `That cell: ${explain(table, pointed)}`}
+      </Text>
     </Stack>
   );
 }

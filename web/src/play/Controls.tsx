@@ -1,24 +1,26 @@
-import { ActionIcon, Button, Group, Slider, Switch } from "@mantine/core";
+import { ActionIcon, Button, Group, Switch } from "@mantine/core";
 import { FileDown, Pause, Play, StepForward } from "lucide-react";
-import { useEffect, useState } from "react";
+import { type Table, useTableState, useWish } from "../game/table";
+import { SpeedSlider } from "./SpeedSlider";
+import { Timeline } from "./Timeline";
 
-import { type Table, useTableState } from "../game/table";
-import { type Speed, SpeedSlider } from "./SpeedSlider";
-
-/** `byTurns` is whether the game should be turn-based until the player says otherwise. */
-export function Controls({ table, byTurns }: { table: Table; byTurns: boolean }) {
-  const paused = useTableState(table, (state) => state.paused);
-  const [speed, setSpeed] = useState<Speed>(9);
-  const [chosen, setChosen] = useState<boolean>();
-  const turnBased = chosen ?? byTurns;
-  useEffect(() => table.send({ type: "speed", speed: turnBased ? 0 : speed }), [table, speed, turnBased]);
-
+/** `playing` is whether one of the games is a person's. */
+export function Controls({ table, playing }: { table: Table; playing: boolean }) {
+  const status = useTableState(table, (state) => state.status);
+  const [speed, turns] = [useWish(table, "speed"), useWish(table, "turns")];
+  const paused = status?.paused;
+  const turnBased = turns?.on ?? status?.by_turns ?? false;
   return (
     <>
-      <Timeline table={table} />
+      <LiveTimeline table={table} />
       <Group gap="8px 16px" justify="space-between">
         <Group gap={6}>
-          <ActionIcon size="lg" aria-label={paused ? "Go on" : "Pause"} title="P" onClick={() => table.togglePause()}>
+          <ActionIcon
+            size="lg"
+            aria-label={paused ? "Go on" : "Pause"}
+            title="P or Space"
+            onClick={() => table.send({ type: "pause" })}
+          >
             {paused ? <Play size={18} /> : <Pause size={18} />}
           </ActionIcon>
           <ActionIcon
@@ -43,28 +45,39 @@ export function Controls({ table, byTurns }: { table: Table; byTurns: boolean })
             <FileDown size={18} />
           </ActionIcon>
         </Group>
-        <Switch label="Turn-based" checked={turnBased} onChange={(event) => setChosen(event.currentTarget.checked)} />
-        <SpeedSlider speed={speed} onChange={setSpeed} disabled={turnBased} />
+        {playing && (
+          <Switch
+            label="Turn-based"
+            checked={turnBased}
+            onChange={(event) => table.send({ type: "turns", on: event.currentTarget.checked })}
+          />
+        )}
+        <SpeedSlider
+          speed={(speed ?? status)?.speed ?? null}
+          fastest={status?.fastest}
+          onChange={(to) => table.send({ type: "speed", speed: to })}
+          disabled={turnBased && !!status?.fastest}
+        />
       </Group>
     </>
   );
 }
 
-function Timeline({ table }: { table: Table }) {
+function LiveTimeline({ table }: { table: Table }) {
   // While a game runs at its latest move the slider stays full, so it needn't be drawn for every tick.
-  const live = useTableState(table, (state) => state.step === state.longest && !state.paused && !state.over);
+  const live = useTableState(
+    table,
+    ({ step, longest, status, over }) => step === longest && !status?.paused && !status?.waiting && !over,
+  );
   useTableState(table, (state) => (live ? state.step >> 6 || Math.sign(state.step) : state.step));
+  const wish = useWish(table, "seek");
   const { step, longest } = table.state;
   return (
-    <Slider
-      size="sm"
-      color="gray"
-      max={Math.max(longest, 1)}
-      value={step}
-      onChange={(to) => table.seek(to)}
-      onFocus={() => live && table.togglePause()}
-      label={(move) => `move ${move}`}
-      thumbLabel="Move"
+    <Timeline
+      step={wish?.step ?? step}
+      longest={longest}
+      seek={(to) => table.seek(to)}
+      onFocus={() => live && table.send({ type: "pause", paused: true })}
     />
   );
 }

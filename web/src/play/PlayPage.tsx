@@ -1,77 +1,67 @@
 /** Playing and racing: the same games, one or several. */
 import { Stack } from "@mantine/core";
-import { useEffect, useRef, useState } from "react";
+import { useMediaQuery } from "@mantine/hooks";
+import { useEffect, useState } from "react";
 
 import { remember } from "../address";
-import { type Setup, useTable, useTableState } from "../game/table";
-import { Inside } from "../inside/Inside";
-import { Problem, Waiting } from "../parts";
-import type { Lab } from "../protocol";
-import { Compass } from "./Compass";
+import { useTable, useTableState, YOU } from "../game/table";
+import { LiveInside } from "../inside/Inside";
+import { Waiting } from "../parts";
+import type { Lab, Setup } from "../protocol";
+import { Compass, CompassCard } from "./Compass";
 import { Controls } from "./Controls";
 import { Explanation } from "./Explanation";
-import { Players } from "./Players";
+import { MAX_SEATS, Players } from "./Players";
+import { Problems } from "./Problems";
+import { RaceResult } from "./RaceResult";
 import { SeatView } from "./SeatView";
-import { useSteering, YOU } from "./useSteering";
+import { TryNext } from "./TryNext";
+import { useSteering } from "./useSteering";
 import { WorldForm } from "./WorldForm";
 
+const LONGEST_NAME = 400;
+
 function setupFrom(query: URLSearchParams, usual: string[]): Setup {
-  const optional = <T,>(key: string, read: (text: string) => T) => (query.has(key) ? read(query.get(key)!) : null);
+  const text = (key: string) => query.get(key)?.slice(0, LONGEST_NAME);
+  const players = query.getAll("agent").map((name) => name.slice(0, LONGEST_NAME));
   return {
-    players: query.has("agent") ? query.getAll("agent") : usual,
-    board: query.get("board"),
-    rules: query.get("rules"),
-    home: query.get("home"),
-    wrap: optional("wrap", (text) => text === "true"),
-    seed: optional("seed", Number),
+    players: players.length ? players.slice(0, MAX_SEATS) : usual,
+    board: text("board"),
+    rules: text("rules"),
+    home: text("home"),
+    seed: text("seed"),
+    wrap: query.has("wrap") ? query.get("wrap") === "true" : null,
   };
 }
 
-export function PlayPage({ lab, query, race }: { lab: Lab; query: URLSearchParams; race: boolean }) {
+export function PlayPage({ lab, query, ...props }: { lab: Lab; query: URLSearchParams; race: boolean }) {
   const table = useTable();
   const scene = useTableState(table, (state) => state.scene);
   const busy = useTableState(table, (state) => state.busy);
-  const problem = useTableState(table, (state) => state.problem);
-  const [cubes, setCubes] = useState<boolean>();
+  const playing = useTableState(table, ({ players }) => players.some((player) => player.id === YOU));
+  const race = props.race || query.getAll("agent").length > 1;
   const dimensions = scene?.board.shape.length ?? 2;
-  const playing = !!scene?.players.some((player) => player.id === YOU);
-
-  const yourMove = useTableState(table, ({ scene, pictures, step, longest }) =>
-    pictures.some(({ frame }, seat) => scene!.players[seat].id === YOU && !frame.ending && step === longest),
-  );
-
-  const [badLink, setBadLink] = useState<string>();
-  useEffect(() => {
-    if (scene || !problem || badLink) return;
-    setBadLink(problem);
-    table.open({ players: [lab.first_agent] });
-  }, [table, scene, problem, badLink, lab]);
+  const [view, setView] = useState<{ cubes: boolean; dimensions: number }>();
+  const cubes = view?.dimensions === dimensions ? view.cubes : dimensions > 2;
+  const steering = useSteering(table, dimensions, race);
+  const narrow = useMediaQuery("(max-width: 1000px)", false, { getInitialValueInEffect: false });
 
   useEffect(() => {
-    table.open(setupFrom(query, race ? [lab.first_agent, "greedy"] : [lab.first_agent]));
+    const usual = race ? [lab.first_agent, "greedy"] : [lab.first_agent];
+    table.send({ type: "open", setup: setupFrom(query, usual), mend: true });
   }, [table, query, race, lab]);
 
-  const lastAgent = useRef<Pick<Setup, "players" | "board">>(undefined);
   useEffect(() => {
-    if (!table.setup) return;
-    const { players, ...rest } = table.setup;
+    if (!scene) return;
+    const { players, ...rest } = scene.setup;
     remember({ page: race ? "race" : "play", agent: players, ...rest });
-    if (players[0] !== YOU) lastAgent.current = { players, board: rest.board };
-  }, [table, scene, race]);
+  }, [scene, race]);
 
-  function swap() {
-    const agent = lastAgent.current?.board === scene?.board.name ? lastAgent.current?.players[0] : undefined;
-    if (!race) table.send({ type: "hand", seat: 0, player: playing ? (agent ?? "greedy") : YOU });
-  }
-  const steering = useSteering(table, dimensions, swap);
-
+  const padInStage = narrow && playing && dimensions > 2;
   return (
     <div className="split">
-      <div className="card stage">
-        <Problem
-          text={problem ?? badLink}
-          onClose={scene && (() => (table.update({ problem: undefined }), setBadLink(undefined)))}
-        />
+      <div className="card stage" data-pad={padInStage}>
+        <RaceResult table={table} />
         {scene ? (
           <div className="seats" data-many={scene.players.length > 1}>
             {scene.players.map((_, seat) => (
@@ -80,17 +70,24 @@ export function PlayPage({ lab, query, race }: { lab: Lab; query: URLSearchParam
           </div>
         ) : (
           <Stack flex={1} justify="center" mih={300}>
-            {!problem && <Waiting text={busy ?? "Starting the game…"} />}
+            <Waiting text={busy ?? "Starting the game…"} />
           </Stack>
         )}
-        <Controls table={table} byTurns={yourMove && dimensions > 2} />
+        {padInStage && <Compass table={table} steering={steering} />}
+        <Problems table={table} places={scene ? ["game"] : undefined} />
+        {scene && <Controls table={table} playing={playing} />}
       </div>
       {scene && (
-        <Stack>
-          <Players table={table} scene={scene} race={race} swap={swap} />
-          {dimensions > 2 && <Compass table={table} steering={steering} />}
-          {!race && !playing && <Inside table={table} />}
-          <WorldForm table={table} scene={scene} lab={lab} cubes={cubes ?? dimensions > 2} setCubes={setCubes} />
+        <Stack gap="sm">
+          <Players table={table} scene={scene} race={race} />
+          {dimensions > 2 && playing && (
+            <CompassCard dimensions={dimensions} cubes={cubes}>
+              {!padInStage && <Compass table={table} steering={steering} />}
+            </CompassCard>
+          )}
+          {!race && !playing && <LiveInside table={table} opened={query.has("look")} />}
+          <WorldForm table={table} scene={scene} cubes={cubes} setCubes={(on) => setView({ cubes: on, dimensions })} />
+          {!race && <TryNext lab={lab} />}
         </Stack>
       )}
       {dimensions > 3 && <Explanation />}

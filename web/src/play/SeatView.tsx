@@ -1,12 +1,14 @@
-import { Button, Group, Stack, Text } from "@mantine/core";
+import { Anchor, Button, Group, Text } from "@mantine/core";
 import { memo, useEffect } from "react";
 
-import { BoardView } from "../board/BoardView";
-import { type Table, useTableState } from "../game/table";
+import { BoardView, hasWebGL } from "../board/BoardView";
+import { type Table, type TableState, useTableState, YOU } from "../game/table";
 import { Waiting } from "../parts";
-import { ENDINGS } from "../words";
+import { count, ENDINGS } from "../words";
 import { SeatHeading } from "./SeatHeading";
-import { focusBoard, type Steering, YOU } from "./useSteering";
+import { crossOf, type Steering } from "./useSteering";
+
+const CRASHES = ["wall", "body"];
 
 /** The best score of this player in this world, kept by the browser. A game that changed hands counts for nobody. */
 function useBest(key: string, score: number, counts: boolean): number {
@@ -15,25 +17,42 @@ function useBest(key: string, score: number, counts: boolean): number {
   return best;
 }
 
-export function SeatView(props: { table: Table; seat: number; cubes?: boolean; steering: Steering }) {
-  const { table, seat, steering } = props;
-  const { scene, pictures, insight, waiting, busy, over } = useTableState(table, (state) => state);
-  const { board, players, rules } = scene!;
-  const player = players[Math.min(seat, players.length - 1)];
-  const picture = pictures[Math.min(seat, players.length - 1)];
+export function SeatView(props: { table: Table; seat: number; cubes: boolean; steering: Steering }) {
+  const { table, steering } = props;
+  const state = useTableState(table, (whole) => whole);
+  const { scene, players, pictures, insight, outcome } = state;
+  const { board, setup } = scene!;
+  const seat = Math.min(props.seat, players.length - 1);
+  const [player, picture] = [players[seat], pictures[seat]];
   const { score, ending } = picture.frame;
   const [yours, alone, deep] = [player.id === YOU, players.length === 1, board.shape.length > 2];
-  const best = useBest(`best ${player.id} ${board.name} ${board.wrap} ${rules}`, score, player.alone);
-  const swipeable = yours && !(props.cubes ?? deep);
+  const world = [setup.board, setup.wrap, setup.rules, setup.home].join(" ").trim();
+  const best = useBest(`best ${player.id} ${world}`, score, player.alone);
+  const swipeable = yours && !(props.cubes && hasWebGL());
+  const uncounted = alone && !player.alone && (
+    <>
+      Took over after move {count(player.since)}, so this game doesn't count for Best.{" "}
+      <Anchor component="button" inherit onClick={() => table.newGame()}>
+        Start one that does
+      </Anchor>
+    </>
+  );
 
   return (
     <section className="seat" aria-label={`Game ${seat + 1}`}>
-      <SeatHeading player={player} frame={picture.frame} alone={alone} best={alone ? best : undefined} />
+      <SeatHeading
+        player={player}
+        frame={picture.frame}
+        alone={alone}
+        best={alone ? best : undefined}
+        place={outcome?.places[seat]}
+        about={uncounted || (yours ? "Eat the orange food, and hit neither a wall nor yourself." : undefined)}
+      />
       <div
         className="board"
         tabIndex={0}
         role="application"
-        aria-label="Board. Steer with the arrow keys, or W A S D."
+        aria-label={`Board. Steer with the arrow keys, or ${crossOf(steering)}.`}
         data-steered={yours}
         data-head={picture.head}
         {...(swipeable ? steering.swipes : {})}
@@ -42,54 +61,61 @@ export function SeatView(props: { table: Table; seat: number; cubes?: boolean; s
           board={board}
           picture={picture}
           cubes={props.cubes}
-          group={yours && deep ? steering.group : undefined}
-          insight={seat === 0 && !ending ? insight : undefined}
+          keys={yours && deep ? steering.keys : undefined}
+          insight={seat === 0 && (!ending || CRASHES.includes(ending)) ? insight : undefined}
         />
-        <div className="veil" data-low={!busy}>
-          {busy && seat === 0 ? (
-            <Waiting text={busy} />
-          ) : ending ? (
-            <Ending table={table} seat={seat} ending={ending} all={over && alone} />
-          ) : (
-            waiting &&
-            yours && <Text size="sm">{deep ? "Press one of the marked keys" : "Press an arrow key, or swipe"}</Text>
-          )}
-        </div>
+      </div>
+      <div className="caption">
+        {seat === 0 && (state.lost || state.busy) ? (
+          <Waiting text={state.lost ? "The connection is lost. Trying again…" : state.busy!} />
+        ) : ending ? (
+          <Ending table={table} seat={seat} ending={ending} alone={alone} />
+        ) : (
+          <Text size="sm" ta="center" data-prompt>
+            {prompt(state, yours, deep, crossOf(steering))}
+          </Text>
+        )}
       </div>
     </section>
   );
 }
 
-const Ending = memo(function Ending(props: { table: Table; seat: number; ending: string; all: boolean }) {
+function prompt({ status, players, step, longest }: TableState, yours: boolean, deep: boolean, cross: string): string {
+  if (!yours && players.length > 1) return "";
+  if (step < longest) return `Wound back from move ${count(longest)}. A steering key takes over from here.`;
+  if (yours && status?.waiting) return deep ? "Press or tap a marked key" : `Press an arrow key or ${cross}, or swipe`;
+  if (status?.paused) return "Paused. Space goes on, and . makes one move.";
+  return yours ? "Space pauses." : `Press an arrow key or ${cross} to take over.`;
+}
+
+const Ending = memo(function Ending(props: { table: Table; seat: number; ending: string; alone: boolean }) {
   const { table, seat, ending } = props;
   return (
-    <Stack gap={6}>
-      <Text fw={700} role="status">
+    <Group gap="4px 6px" justify="center">
+      <Text fw={700} role="status" mr={6}>
         {ENDINGS[ending]}
       </Text>
-      <Group gap={6} justify="center" onClick={focusBoard}>
-        {props.all && (
-          <Button size="compact-sm" onClick={() => table.newGame()}>
-            Play again
-          </Button>
-        )}
-        {["wall", "body"].includes(ending) && (
-          <Button
-            size="compact-sm"
-            variant="default"
-            title="Go back to the last move at which the tail could still be reached"
-            onClick={() => table.send({ type: "rescue", seat })}
-          >
-            Last way out
-          </Button>
-        )}
-        <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "record" })}>
-          Download
+      {props.alone && (
+        <Button size="compact-sm" onClick={() => table.newGame()}>
+          Play again
         </Button>
-        <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "gif" })}>
-          Save GIF
+      )}
+      {CRASHES.includes(ending) && (
+        <Button
+          size="compact-sm"
+          variant="default"
+          title="Go back to the last move at which the tail could still be reached"
+          onClick={() => table.send({ type: "rescue", seat })}
+        >
+          Last way out
         </Button>
-      </Group>
-    </Stack>
+      )}
+      <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "record" })}>
+        Download
+      </Button>
+      <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "gif" })}>
+        Save GIF
+      </Button>
+    </Group>
   );
 });

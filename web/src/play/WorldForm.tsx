@@ -1,78 +1,80 @@
-import { Button, Group, NativeSelect, SegmentedControl, Stack, TextInput } from "@mantine/core";
+import { Button, Group, SegmentedControl, Stack, Text, TextInput } from "@mantine/core";
 
-import { hasWebGL } from "../board/BoardView";
-import type { Table } from "../game/table";
-import { api, get } from "../http";
+import { hasWebGL, ViewSwitch } from "../board/BoardView";
+import { type Table, useTableState } from "../game/table";
 import { Card, Hint } from "../parts";
-import type { AgentInfo, Lab, Scene } from "../protocol";
-import { focusBoard, YOU } from "./useSteering";
+import type { Change, Scene } from "../protocol";
+import { Choice } from "./Choice";
+import { focusBoard } from "./focus";
+import { Problems } from "./Problems";
 
-const BOARDS = ["6x6", "10x10", "20x20", "30x30", "5x5x5", "3^4", "3^6", "10^6"];
+const BOARDS = { "2-D": ["6x6", "10x10", "20x20", "30x30"], "3-D": ["5x5x5"], "4-D": ["3^4"], "6-D": ["3^6", "10^6"] };
 
-export function WorldForm(props: {
-  table: Table;
-  scene: Scene;
-  lab: Lab;
-  cubes: boolean;
-  setCubes: (cubes?: boolean) => void;
-}) {
+/** The setup, with the changes that are still on their way. */
+function useWanted(table: Table, scene: Scene) {
+  const wishes = useTableState(table, (state) => state.wishes);
+  return Object.assign({ ...scene.setup }, ...wishes.filter((wish) => wish.type === "change")) as Scene["setup"];
+}
+
+export function WorldForm(props: { table: Table; scene: Scene; cubes: boolean; setCubes: (cubes: boolean) => void }) {
   const { table, scene } = props;
-
-  /** An agent that can't play the new board makes way for one that can play any. */
-  async function changeBoard(board: string, seed: number | null = null) {
-    try {
-      const able = await get<AgentInfo[]>(api("agents", { board, wrap: scene.board.wrap }));
-      const players = scene.players.map(({ id }) =>
-        id === YOU || able.some((agent) => agent.id === id) ? id : "greedy",
-      );
-      table.open({ ...table.setup, players, board, seed });
-      props.setCubes(undefined);
-      focusBoard();
-    } catch (error) {
-      table.update({ problem: (error as Error).message });
-    }
-  }
+  const { setup, board } = scene;
+  const wanted = useWanted(table, scene);
+  const faults = useTableState(table, (state) => state.problems).map((problem) => problem.place);
+  const change = (what: Omit<Change, "type">) => table.send({ type: "change", ...what });
 
   function submit(event: React.FormEvent<HTMLFormElement>) {
     event.preventDefault();
-    const form = new FormData(event.currentTarget);
-    const seed = form.get("seed") ? Number(form.get("seed")) : null;
-    if (form.get("board") !== scene.board.name) return changeBoard(String(form.get("board")), seed);
-    table.open({ ...table.setup!, seed });
+    const { board: typed, seed } = Object.fromEntries(new FormData(event.currentTarget)) as Record<string, string>;
+    change(typed === setup.board ? { seed } : { board: typed, seed });
     focusBoard();
   }
 
   return (
-    <Card title="Board">
+    <Card title="Board" aside={<Hint>{`${board.shape.length}-D: ${board.shape.join(" × ")}`}</Hint>}>
       <Stack gap="xs">
-        <Group gap={4}>
-          {BOARDS.map((board) => (
-            <Button
-              key={board}
-              size="compact-xs"
-              variant={board === scene.board.name ? "filled" : "default"}
-              onClick={() => changeBoard(board)}
-            >
-              {board}
-            </Button>
+        <Group gap="4px 12px">
+          {Object.entries(BOARDS).map(([kind, boards]) => (
+            <div key={kind} role="group" aria-label={`${kind} boards`}>
+              <Text size="xs" c="dimmed">
+                {kind}
+              </Text>
+              <Button.Group>
+                {boards.map((name) => (
+                  <Button
+                    key={name}
+                    size="compact-xs"
+                    h={26}
+                    px={6}
+                    variant={name === wanted.board ? "filled" : "default"}
+                    aria-pressed={name === wanted.board}
+                    onClick={() => change({ board: name, seed: "" })}
+                  >
+                    {name}
+                  </Button>
+                ))}
+              </Button.Group>
+            </div>
           ))}
         </Group>
-        <form onSubmit={submit} key={`${scene.board.name} ${scene.seed}`}>
+        <form onSubmit={submit} key={`${setup.board} ${setup.seed}`}>
           <Group gap="xs" align="end" wrap="nowrap">
             <TextInput
               name="board"
               label="Size"
-              defaultValue={scene.board.name}
+              defaultValue={setup.board!}
               required
               withAsterisk={false}
+              maxLength={100}
               flex={1}
             />
             <TextInput
               name="seed"
               label="Seed"
-              defaultValue={scene.seed}
+              defaultValue={setup.seed!}
               inputMode="numeric"
-              pattern="\d{0,15}"
+              maxLength={100}
+              error={faults.includes("seed")}
               flex={1}
             />
             <Button type="submit" variant="default">
@@ -80,28 +82,24 @@ export function WorldForm(props: {
             </Button>
           </Group>
         </form>
+        <Problems table={table} places={["board", "seed"]} />
         <Group gap="xs" grow preventGrowOverflow={false}>
           <SegmentedControl
             aria-label="Edges"
             data={["Walls", "Wrap"]}
-            value={scene.board.wrap ? "Wrap" : "Walls"}
-            onChange={(edges) => table.open({ ...table.setup!, wrap: edges === "Wrap" })}
+            value={wanted.wrap ? "Wrap" : "Walls"}
+            onChange={(edges) => change({ wrap: edges === "Wrap" })}
           />
-          <SegmentedControl
-            aria-label="View"
-            data={["Flat", "3-D"]}
-            value={props.cubes && hasWebGL() ? "3-D" : "Flat"}
-            onChange={(view) => props.setCubes(view === "3-D")}
-          />
-          <NativeSelect
+          <ViewSwitch cubes={props.cubes} setCubes={props.setCubes} />
+          <Choice
             aria-label="Rules"
-            data={props.lab.rules.map((value) => ({ value, label: `${value} rules` }))}
-            value={scene.rules}
-            onChange={(event) => table.open({ ...table.setup!, rules: event.currentTarget.value })}
+            w={160}
+            data={scene.rule_sets.map((value) => ({ value, label: `${value} rules` }))}
+            value={wanted.rules}
+            choose={(rules) => change({ rules })}
           />
         </Group>
         {props.cubes && !hasWebGL() && <Hint>This browser has no WebGL, so the board is shown flat.</Hint>}
-        <Hint>Keys: P pause, . one move, N new game, H hand over. This page's address reopens the same game.</Hint>
       </Stack>
     </Card>
   );

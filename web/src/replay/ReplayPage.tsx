@@ -1,14 +1,18 @@
 /** A game or a race that has been played, with nothing behind it but its reel. */
-import { ActionIcon, Group, NativeSelect, SegmentedControl, Slider, Switch, Text } from "@mantine/core";
+import { ActionIcon, Group, NativeSelect, Text, VisuallyHidden } from "@mantine/core";
 import { useWindowEvent } from "@mantine/hooks";
 import { Pause, Play, RotateCcw, StepBack, StepForward } from "lucide-react";
 import { useState } from "react";
 
-import { BoardView, hasWebGL } from "../board/BoardView";
-import { Thoughts } from "../inside/Inside";
-import { Card, Hint } from "../parts";
+import { BoardView, hasWebGL, ViewSwitch } from "../board/BoardView";
+import { InsideCard, Thoughts } from "../inside/Inside";
+import { Hint } from "../parts";
+import { isForTheGame, useFocusReturn } from "../play/focus";
+import { commandKey } from "../play/keyboard";
+import { Verdict } from "../play/RaceResult";
 import { SeatHeading } from "../play/SeatHeading";
 import { SpeedSlider } from "../play/SpeedSlider";
+import { Timeline } from "../play/Timeline";
 import type { Reel } from "../protocol";
 import { ColourSwitch } from "../theme";
 import { ENDINGS } from "../words";
@@ -24,12 +28,14 @@ export function ReplayPage({ reel }: { reel: Reel }) {
   const [looking, setLooking] = useState(tapes.length === 1);
   const thinkers = tapes.filter((tape) => tape.track.brain);
 
+  const outcome = step === playback.longest ? reel.outcome : null;
+
+  useFocusReturn();
   useWindowEvent("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const free = !(event.target as HTMLElement).closest("button, input, select");
-    if (event.key.toUpperCase() === "P" || (event.key === " " && free)) playback.toggle();
-    else if (event.key === ".") playback.seek(step + 1);
-    else if (event.key === ",") playback.seek(step - 1);
+    const key = isForTheGame(event) && commandKey(event);
+    if (key === "P" || key === " ") playback.toggle();
+    else if (key === ".") playback.seek(step + 1);
+    else if (key === ",") playback.seek(step - 1);
     else return;
     event.preventDefault();
   });
@@ -48,31 +54,46 @@ export function ReplayPage({ reel }: { reel: Reel }) {
       </header>
       <main className="split" data-wide={!thinkers.length}>
         <div className="card stage">
+          <VisuallyHidden component="h1">{document.title}</VisuallyHidden>
+          {outcome && <Verdict outcome={outcome} />}
           <div className="seats" data-many={tapes.length > 1}>
             {tapes.map(({ track, picture, insight }, seat) => (
               <section key={seat} className="seat" aria-label={`Game ${seat + 1}`}>
-                <SeatHeading player={track.player} frame={picture.frame} alone={tapes.length === 1} />
-                <div className="board" data-head={picture.head} data-food={picture.food} data-length={picture.length}>
+                <SeatHeading
+                  player={track.player}
+                  frame={picture.frame}
+                  alone={tapes.length === 1}
+                  place={outcome?.places[seat]}
+                />
+                <div
+                  className="board"
+                  tabIndex={-1}
+                  data-head={picture.head}
+                  data-food={picture.food}
+                  data-length={picture.length}
+                >
                   <BoardView
                     board={reel.board}
                     picture={picture}
                     cubes={cubes}
-                    insight={looking ? insight : undefined}
+                    insight={looking && !picture.frame.ending ? insight : undefined}
                   />
-                  <div className="veil" data-low>
-                    {picture.frame.ending && (
-                      <Text fw={700} role="status">
-                        {ENDINGS[picture.frame.ending]}
-                      </Text>
-                    )}
-                  </div>
+                </div>
+                <div className="caption">
+                  {picture.frame.ending && (
+                    <Text fw={700} role="status">
+                      {ENDINGS[picture.frame.ending]}
+                    </Text>
+                  )}
                 </div>
               </section>
             ))}
           </div>
           <Controls playback={playback} cubes={cubes} setCubes={setCubes} />
         </div>
-        {thinkers.length > 0 && <Inside tapes={thinkers} on={looking} setOn={setLooking} />}
+        {thinkers.length > 0 && (
+          <Inside dimensions={reel.board.shape.length} tapes={thinkers} on={looking} setOn={setLooking} />
+        )}
       </main>
     </div>
   );
@@ -87,15 +108,7 @@ function Controls(props: {
   const [label, Icon] = playing ? ["Pause", Pause] : step < longest ? ["Go on", Play] : ["Play again", RotateCcw];
   return (
     <>
-      <Slider
-        size="sm"
-        color="gray"
-        max={Math.max(longest, 1)}
-        value={step}
-        onChange={seek}
-        label={(move) => `move ${move}`}
-        thumbLabel="Move"
-      />
+      <Timeline step={step} longest={longest} seek={seek} />
       <Group gap="8px 16px" justify="space-between">
         <Group gap={6}>
           <ActionIcon size="lg" aria-label={label} title="P" onClick={toggle}>
@@ -108,21 +121,15 @@ function Controls(props: {
             <StepForward size={18} />
           </ActionIcon>
         </Group>
-        {hasWebGL() && (
-          <SegmentedControl
-            aria-label="View"
-            data={["Flat", "3-D"]}
-            value={props.cubes ? "3-D" : "Flat"}
-            onChange={(view) => props.setCubes(view === "3-D")}
-          />
-        )}
+        {hasWebGL() && <ViewSwitch cubes={props.cubes} setCubes={props.setCubes} />}
         <SpeedSlider speed={speed} onChange={setSpeed} />
       </Group>
     </>
   );
 }
 
-function Inside({ tapes, on, setOn }: { tapes: Tape[]; on: boolean; setOn: (on: boolean) => void }) {
+function Inside(props: { tapes: Tape[]; dimensions: number; on: boolean; setOn: (on: boolean) => void }) {
+  const { tapes, dimensions, on, setOn } = props;
   const [chosen, setChosen] = useState(0);
   const { track, picture, insight } = tapes[chosen];
   const missing =
@@ -130,12 +137,8 @@ function Inside({ tapes, on, setOn }: { tapes: Tape[]; on: boolean; setOn: (on: 
       ? "This is the last position. Step back to see what led to it."
       : "The page has no look inside this move. Of a long game it keeps the start, and for a network the end.";
   return (
-    <Card
-      title="Look inside"
-      hint={on ? track.brain!.about : "See what it senses, and why it moves as it does."}
-      aside={<Switch aria-label="Look inside" checked={on} onChange={(event) => setOn(event.currentTarget.checked)} />}
-    >
-      {on && tapes.length > 1 && (
+    <InsideCard on={on} setOn={setOn} about={track.brain!.about}>
+      {tapes.length > 1 && (
         <NativeSelect
           aria-label="Agent"
           mb="sm"
@@ -144,7 +147,11 @@ function Inside({ tapes, on, setOn }: { tapes: Tape[]; on: boolean; setOn: (on: 
           onChange={(event) => setChosen(Number(event.currentTarget.value))}
         />
       )}
-      {on && (insight ? <Thoughts brain={track.brain!} insight={insight} /> : <Hint>{missing}</Hint>)}
-    </Card>
+      {insight ? (
+        <Thoughts brain={track.brain!} insight={insight} dimensions={dimensions} last={!!picture.frame.ending} />
+      ) : (
+        <Hint>{missing}</Hint>
+      )}
+    </InsideCard>
   );
 }

@@ -23,7 +23,8 @@ export class Tape {
   }
 
   get insight() {
-    return this.insights.get(this.picture.frame.step);
+    const { step, ending } = this.picture.frame;
+    return this.insights.get(ending && ending !== "won" ? step - 1 : step); // The decision that lost the game.
   }
 
   show(step: number) {
@@ -34,7 +35,7 @@ export class Tape {
 
   /** The cells that differ from those shown, which are of an earlier step. */
   private frameAt(wanted: number): Frame {
-    const { trail, stages, steps, ending } = this.track;
+    const { trail, headings, stages, steps, ending, to } = this.track;
     const step = Math.min(wanted, steps);
     const { score, length, food } = stages.findLast((stage) => stage.step <= step)!;
     const end = Math.min(stages[0].length + step, trail.length);
@@ -44,6 +45,6 @@ export class Tape {
     for (let index = Math.max(before.end, tail); index < end; index++) cells.push(trail[index], index + 1);
     if (food !== null) cells.push(food, FOOD);
     this.shown = { tail, end, food };
-    return { cells, score, step, ending: step === steps ? ending : null, fatal: 0, food: [] };
+    return { cells, score, step, heading: headings[step], fatal: 0, food: [], ...(step === steps && { ending, to }) };
   }
 }

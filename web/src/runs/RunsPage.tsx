@@ -1,5 +1,5 @@
-import { Anchor, Checkbox, SegmentedControl, Stack, Table } from "@mantine/core";
-import { useEffect, useMemo, useState } from "react";
+import { Anchor, Checkbox, Group, SegmentedControl, Stack, Table, VisuallyHidden } from "@mantine/core";
+import { useEffect, useMemo, useReducer, useState } from "react";
 
 import { linkTo } from "../address";
 import { Chart } from "../charts/Chart";
@@ -8,6 +8,9 @@ import { Card, Hint, Problem } from "../parts";
 import type { Curves, Lab, RunInfo, SweepInfo } from "../protocol";
 import { count } from "../words";
 import { Agents } from "./Agents";
+import { Bin } from "./Bin";
+import { ItemMenu } from "./ItemMenu";
+import { Loader } from "./Loader";
 
 const FIRST_SHOWN = 5;
 
@@ -27,8 +30,10 @@ function useCurves(runs: RunInfo[]): Record<string, Curves> {
 }
 
 export function RunsPage({ lab }: { lab: Lab }) {
-  const { data: runs, error } = useResource<RunInfo[]>(api("runs"), 2000);
-  const sweeps = useResource<SweepInfo[]>(api("sweeps"), 5000).data ?? [];
+  const [version, onDone] = useReducer((before) => before + 1, 0);
+  const { data: runs, error } = useResource<RunInfo[]>(api("runs"), 2000, version);
+  const sweeps = useResource<SweepInfo[]>(api("sweeps"), 5000, version).data ?? [];
+  const [looks] = useState(() => new Map<string, number>()); // A run keeps its colour as others come and go.
   const [ticked, setTicked] = useState<Record<string, boolean>>({});
   const [axis, setAxis] = useState("seconds");
   const shown = useMemo(
@@ -40,10 +45,11 @@ export function RunsPage({ lab }: { lab: Lab }) {
     () =>
       shown.map(({ name }) => ({
         label: name,
+        look: looks.get(name) ?? looks.set(name, looks.size).size - 1,
         x: curves[name]?.columns[axis] ?? [],
         y: curves[name]?.columns.champion_score ?? [],
       })),
-    [shown, curves, axis],
+    [shown, curves, axis, looks],
   );
 
   return (
@@ -63,17 +69,20 @@ export function RunsPage({ lab }: { lab: Lab }) {
               />
             }
           >
-            <Chart lines={lines} xLabel={axis} name="The runs' curves" height={300} />
+            <Chart lines={lines} xLabel={axis} whole={axis === "steps"} name="The runs' curves" height={300} />
           </Card>
         )}
         {sweeps.length > 0 && (
           <Card title="Sweeps" hint="Many seeds at one budget, started with snakelab sweep.">
             <Stack gap={4}>
               {sweeps.map(({ name, training }) => (
-                <Anchor key={name} {...linkTo({ page: "runs", sweep: name })} fw={600} size="sm" truncate>
-                  {name}
-                  {training && " (training)"}
-                </Anchor>
+                <Group key={name} justify="space-between" wrap="nowrap">
+                  <Anchor {...linkTo({ page: "runs", sweep: name })} fw={600} size="sm" truncate>
+                    {name}
+                    {training && " (training)"}
+                  </Anchor>
+                  {lab.owner && <ItemMenu item={{ kind: "sweep", name }} name={name} onDone={onDone} />}
+                </Group>
               ))}
             </Stack>
           </Card>
@@ -84,7 +93,19 @@ export function RunsPage({ lab }: { lab: Lab }) {
               There are none yet. Train a snake.
             </Anchor>
           )}
-          <Table>
+          <Table horizontalSpacing={6} display={runs?.length ? undefined : "none"}>
+            <Table.Thead>
+              <Table.Tr>
+                <Table.Th>Show</Table.Th>
+                <Table.Th>Run</Table.Th>
+                <Table.Th ta="right">Champion's mean</Table.Th>
+                {lab.owner && (
+                  <Table.Th>
+                    <VisuallyHidden>Rename or remove</VisuallyHidden>
+                  </Table.Th>
+                )}
+              </Table.Tr>
+            </Table.Thead>
             <Table.Tbody>
               {runs?.map((run) => (
                 <Table.Tr key={run.name}>
@@ -110,13 +131,22 @@ export function RunsPage({ lab }: { lab: Lab }) {
                   <Table.Td ta="right" fw={700}>
                     {run.champion_score?.toFixed(1)}
                   </Table.Td>
+                  {lab.owner && (
+                    <Table.Td w={40}>
+                      <ItemMenu item={{ kind: "run", name: run.name }} name={run.name} onDone={onDone} />
+                    </Table.Td>
+                  )}
                 </Table.Tr>
               ))}
             </Table.Tbody>
           </Table>
         </Card>
+        {lab.owner && <Bin version={version} onDone={onDone} />}
       </Stack>
-      <Agents owner={lab.owner} runs={runs?.filter((run) => run.rounds).length} />
+      <Stack>
+        {lab.owner && <Loader onLoaded={onDone} />}
+        <Agents owner={lab.owner} version={`${version} ${runs?.filter((run) => run.rounds).length}`} onDone={onDone} />
+      </Stack>
     </div>
   );
 }

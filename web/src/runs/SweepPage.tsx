@@ -9,7 +9,7 @@ import type { Ranking, Results, Standing } from "../protocol";
 import { ASSISTS, count } from "../words";
 
 const MOST_CURVES = 7;
-const FINDINGS: Record<string, string> = { better: "teal", worse: "orange" };
+const FINDINGS: Record<string, string> = { better: "sea", worse: "orange" };
 
 function withMargin(value: number, interval: number[] | null, signed = false): string {
   const sign = signed && value > 0 ? "+" : "";
@@ -78,7 +78,7 @@ function RankingCard({ sweep, ranking }: { sweep: string; ranking: Ranking }) {
           ))}
         </Table.Tbody>
       </Table>
-      <Chart lines={lines} xLabel="training steps" name={`Learning curves on ${ranking.world}`} height={300} />
+      <Chart lines={lines} xLabel="training steps" whole name={`Learning curves on ${ranking.world}`} height={300} />
     </Card>
   );
 }
@@ -98,7 +98,13 @@ function Row({ sweep, row }: { sweep: string; row: Standing }) {
           </Text>
           {!row.fixed &&
             Object.entries(row.scores).map(([run, score]) => (
-              <Anchor key={run} size="xs" title={run} {...linkTo({ page: "train", run: `${sweep}/${run}` })}>
+              <Anchor
+                key={run}
+                size="xs"
+                underline="always"
+                title={run}
+                {...linkTo({ page: "train", run: `${sweep}/${run}` })}
+              >
                 {score.toFixed(1)}
               </Anchor>
             ))}
@@ -113,9 +119,9 @@ function Row({ sweep, row }: { sweep: string; row: Standing }) {
           <Badge
             ml="xs"
             styles={{ label: { overflow: "visible" } }}
-            variant="light"
+            variant={row.finding in FINDINGS ? "light" : "default"}
             tt="none"
-            color={FINDINGS[row.finding] ?? "gray"}
+            color={FINDINGS[row.finding]}
           >
             {row.finding}
           </Badge>

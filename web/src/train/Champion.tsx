@@ -5,7 +5,7 @@ import { linkTo } from "../address";
 import { BoardView } from "../board/BoardView";
 import { type Table, useTable, useTableState } from "../game/table";
 import { api, useResource } from "../http";
-import { Card, Problem, Waiting } from "../parts";
+import { Card, Hint, Problem, Waiting } from "../parts";
 import type { Kept, RunInfo } from "../protocol";
 import { count, ENDINGS } from "../words";
 
@@ -25,15 +25,18 @@ export function Champion({ run }: { run: RunInfo }) {
   const [openedWith, setOpenedWith] = useState(run.champion_score);
   const outdone = !round && run.champion_score !== openedWith;
 
-  const hurried = training && run.speed == null; // Every frame drawn is time taken from training.
+  const hurried = training && run.speed == null && !run.paused; // Every frame drawn is time taken from training.
   useEffect(() => table.send({ type: "speed", speed: hurried ? 6 : 12 }), [table, hurried]);
   useEffect(() => {
-    if (agent) table.open({ players: [agent] });
+    if (agent) table.send({ type: "open", setup: { players: [agent] } });
   }, [table, agent]);
   useEffect(() => setOpenedWith(run.champion_score), [scene]); // eslint-disable-line react-hooks/exhaustive-deps
   useEffect(() => {
     if (!agent || !(over || outdone)) return;
-    const timer = setTimeout(() => table.open({ players: [agent] }), over ? 1200 : LONGEST_LOOK);
+    const timer = setTimeout(
+      () => table.send({ type: "open", setup: { players: [agent] } }),
+      over ? 1200 : LONGEST_LOOK,
+    );
     return () => clearTimeout(timer);
   }, [table, agent, over, outdone, scene]);
 
@@ -46,7 +49,7 @@ export function Champion({ run }: { run: RunInfo }) {
       hint={`Slide back to see the best of an earlier ${word}.`}
       aside={
         agent && (
-          <Button size="compact-sm" variant="light" {...linkTo({ page: "play", agent })}>
+          <Button size="compact-sm" variant="light" {...linkTo({ page: "play", agent, look: true })}>
             Look inside
           </Button>
         )
@@ -77,8 +80,8 @@ export function Champion({ run }: { run: RunInfo }) {
 }
 
 function Playing({ table }: { table: Table }) {
-  const { scene, pictures, busy, problem } = useTableState(table, (state) => state);
-  if (problem) return <Problem text={problem} />;
+  const { scene, pictures, busy, problems } = useTableState(table, (state) => state);
+  if (!scene && problems.length) return <Problem text={problems[0].text} />;
   if (!scene) return <Waiting text={busy ?? "Starting a game…"} />;
   const { score, ending } = pictures[0].frame;
   return (
@@ -92,6 +95,7 @@ function Playing({ table }: { table: Table }) {
         Score <b>{score}</b>
         {ending && ` · ${ENDINGS[ending]}`}
       </Text>
+      {problems.length > 0 && <Hint>{problems[0].text}</Hint>}
     </>
   );
 }

@@ -17,7 +17,7 @@ export function RunView({ lab, name }: { lab: Lab; name: string }) {
   return (
     <Stack>
       <Problem text={error && `${error} Trying again…`} />
-      <RunControls run={run} owner={lab.owner} refresh={refresh} />
+      <RunControls run={run} lab={lab} refresh={refresh} />
       {run.state === "starting" ? (
         <Waiting text="Starting. The first time, it also compiles for this machine…" />
       ) : (
@@ -39,10 +39,10 @@ function Results({ run }: { run: RunInfo }) {
     );
     return [
       <Card title="Is it learning?" hint="Mean score. The champion and the latest play games they never trained on.">
-        <Chart lines={scoreLines} xLabel={unit} name="Learning curves" height={170} />
+        <Chart lines={scoreLines} xLabel={unit} whole name="Learning curves" height={170} />
       </Card>,
       <Card title="How its games end" hint={data?.remark && <b role="status">{data.remark}</b>}>
-        <Chart lines={endingLines} xLabel={unit} name="Endings over time" percent height={130} />
+        <Chart lines={endingLines} xLabel={unit} whole name="Endings over time" percent height={130} />
       </Card>,
     ];
   }, [data, unit]);
@@ -68,7 +68,7 @@ function Results({ run }: { run: RunInfo }) {
 
 /** Two columns, from the run's snapshot. The children go below the second. */
 function Live({ run, children }: { run: RunInfo; children: ReactNode }) {
-  const every = run.state !== "training" ? 0 : run.speed != null ? 45 : 1000;
+  const every = run.state !== "training" ? 0 : run.speed != null || run.paused ? 45 : 1000;
   const { data: view } = useResource<GeneticView | QView | null>(api("run/live", { name: run.name }), every);
   const [first, second] = useMemo(() => {
     if (!view) return [];

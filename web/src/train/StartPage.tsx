@@ -1,6 +1,5 @@
 import { Alert, Button, Group, Radio, Stack, Text } from "@mantine/core";
-import { useState } from "react";
-
+import { useSessionStorage } from "@mantine/hooks";
 import { linkTo } from "../address";
 import { api, useResource } from "../http";
 import { Card, Hint } from "../parts";
@@ -33,12 +32,18 @@ const INTRODUCTIONS: Record<string, [string, string]> = {
     "Evolve one brain for every board",
     "A tiny network is told where each move leads, and learns what to make of it.",
   ],
+  "sb3-ppo": ["Use Stable-Baselines3's PPO", "The standard library, with its own defaults, sees the whole board."],
+  "sb3-dqn": ["Use Stable-Baselines3's DQN", "The same, by deep Q-learning."],
 };
 
 export function StartPage({ lab }: { lab: Lab }) {
-  const [recipe, setRecipe] = useState("q-table");
+  const [recipe, setRecipe] = useSessionStorage({
+    key: "recipe",
+    defaultValue: "q-table",
+    getInitialValueInEffect: false,
+  });
   const last = useResource<RunInfo[]>(api("runs")).data?.find((run) => run.state !== "broken");
-  const recipes = [...new Set([...Object.keys(INTRODUCTIONS), ...lab.recipes])];
+  const recipes = [...new Set([...Object.keys(INTRODUCTIONS), ...Object.keys(lab.recipes)])];
   return (
     <Stack>
       {last && (
@@ -58,17 +63,17 @@ export function StartPage({ lab }: { lab: Lab }) {
           <Radio.Group value={recipe} onChange={setRecipe} aria-label="Recipe">
             <Stack gap={8}>
               {recipes.map((name) => (
-                <Radio.Card key={name} value={name} p="sm" aria-label={name}>
+                <Radio.Card key={name} value={name} p="sm" aria-label={name} disabled={!!lab.recipes[name]}>
                   <Group wrap="nowrap" align="start">
-                    <Radio.Indicator mt={2} />
+                    <Radio.Indicator mt={2} disabled={!!lab.recipes[name]} />
                     <div>
                       <Text fw={600}>
-                        {INTRODUCTIONS[name]?.[0] ?? "Use Stable-Baselines3"}{" "}
+                        {INTRODUCTIONS[name]?.[0]}{" "}
                         <Text span size="sm" c="dimmed" fw={400}>
                           {name}
                         </Text>
                       </Text>
-                      <Hint>{INTRODUCTIONS[name]?.[1]}</Hint>
+                      <Hint>{lab.recipes[name] ?? INTRODUCTIONS[name]?.[1]}</Hint>
                     </div>
                   </Group>
                 </Radio.Card>

@@ -1,227 +1,212 @@
-"""The games of one socket: up to four, on one seed, in step with each other."""
+"""One table: its games in step with each other, all their settings, and what the browser is told of them."""
 
-import base64
-import secrets
-import time
-from collections.abc import Sequence
+from typing import Any
 
 from snakelab.errors import InputError
-from snakelab.game import Rules, World
-from snakelab.play.game import Game
-from snakelab.render.picture import gif_of_record
 from snakelab.scenes.frames import FrameWriter, board_info
-from snakelab.scenes.insight import Insights
-from snakelab.scenes.messages import Frame
-from snakelab.scenes.page import Page
+from snakelab.scenes.messages import Player
+from snakelab.scenes.race import Finish, outcome_of
 from snakelab.server import messages as m
+from snakelab.server.games.lineup import Lineup
+from snakelab.server.games.looking import Looking
+from snakelab.server.games.pacing import FASTEST_FOR_A_PERSON, Pacing
+from snakelab.server.games.saving import gif_file, page_file, record_file
 from snakelab.server.games.seat import YOU, Seat
-from snakelab.server.library.catalogue import Library, world_for
-from snakelab.server.limits import CellBudget, OneAtATime
-
-FRAME_SECONDS = 1 / 30
-_FASTEST_FOR_A_PERSON = 30
-_WORK_SECONDS = 0.008  # for the moves of one frame
-_one_gif = OneAtATime("The lab is making another GIF. Try again in a moment.")
-_one_page = OneAtATime("The lab is making another page. Try again in a moment.")
+from snakelab.server.games.setups import problem_of, rule_sets_for
 
 
 class Session:
-    def __init__(self, library: Library, cell_budget: CellBudget) -> None:
-        self._library, self._cell_budget = library, cell_budget
-        self._seats: list[Seat] = []
-        self._writers: list[FrameWriter] = []  # what the browser has of each, since the last scene
-        self._speed: float | None = 10
-        self._paused = self._waiting = self._looking = False
-        self._insights: Insights | None = None
-        self._home: str | None = None
-        self._due = 0.0
-        self._stride = 1  # moves in a frame, as many as have lately fitted in _WORK_SECONDS
+    def __init__(self, lineup: Lineup) -> None:
+        self.lineup, self._pacing = lineup, Pacing()
+        self._writers: list[FrameWriter] = []  # what the browser has of each game, since the last scene
+        self._players: list[Player] = []  # as the browser has them
+        self._paused = self._waiting = False
+        self._chose_turns: bool | None = None
+        self._looking: Looking | None = None
+        self._heard = 0
 
-    def close(self) -> None:
-        self._cell_budget.take(self, 0)
-        self._seats = []  # A bot's process ends with its game.
-
-    def wait(self) -> float | None:
-        """Seconds until the next tick, or None if none is coming."""
-        if self._paused or self._waiting or self._speed == 0 or all(seat.game.over for seat in self._seats):
-            return None
-        return max(self._due - time.monotonic(), 0)
-
-    def tick(self) -> list[m.Reply]:
-        speed = self._speed
-        if self._person:
-            speed = min(speed or _FASTEST_FOR_A_PERSON, _FASTEST_FOR_A_PERSON)
-        count = self._stride if speed is None else min(max(round(speed * FRAME_SECONDS), 1), self._stride)
-        interval = FRAME_SECONDS if speed is None else max(count / speed, FRAME_SECONDS / 2)
-        start = time.monotonic()
-        self._due = max(self._due + interval, start + interval / 2)
-        replies = self._advance(count)
-        self._stride = max(min(2 * count, int(count * _WORK_SECONDS / (time.monotonic() - start + 1e-9))), 1)
-        return replies
-
-    def handle(self, request: m.Request) -> list[m.Reply]:
-        if isinstance(request, m.Open):
-            return self._open(request)
-        if isinstance(request, m.SetSpeed):
-            self._speed, self._due = request.speed, min(self._due, time.monotonic() + FRAME_SECONDS)
-            return []
-        if isinstance(request, m.Look):
-            self._looking, self._insights = request.on, None
-            return self._look()
-        if not self._seats:
-            raise InputError("No game is open.")
-        match request:
-            case m.Pause(paused=paused):
-                self._paused = paused
-                return [self.status()]
-            case m.Key(action=action):
-                return self._press(action)
-            case m.Step():
-                self._paused, self._waiting = True, False
-                return [*self._advance(1), self.status()]
-            case m.Seek(step=step):
-                return self._seek(step)
-            case m.Rescue(seat=number):
-                return self._seek(self._seat(number).last_escape())
-            case m.Hand(seat=number, player=player):
-                return self._hand(self._seat(number), player)
-            case m.Save(kind="page"):
-                return [_page(self._seats)]
-            case m.Save(seat=number, kind=kind):
-                return [_file(self._seat(number), kind)]
-        return []
+    @property
+    def _seats(self) -> list[Seat]:
+        return self.lineup.seats
 
     @property
     def _person(self) -> Seat | None:
         return next((seat for seat in self._seats if seat.needs_keys), None)
 
-    def _seat(self, number: int) -> Seat:
-        if number >= len(self._seats):
-            raise InputError(f"There is no game number {number}.")
-        return self._seats[number]
+    @property
+    def _by_turns(self) -> bool:
+        """Unless the person has chosen, it is so above two dimensions."""
+        deep = any(seat.game.board.dimensions > 2 for seat in self._seats)
+        return deep if self._chose_turns is None else self._chose_turns
 
-    def _open(self, request: m.Open) -> list[m.Reply]:
-        _one_person_at_most(request.players)
-        agents = [None if player == YOU else self._library.agent(player) for player in request.players]
-        homes = [player for player, agent in zip(request.players, agents, strict=True) if agent and agent.sense]
-        home = request.home or next(iter(homes), None)
-        own = self._library.agent(home).world if home else World()
-        world = world_for(own, request.board, request.wrap, request.rules)
-        seed = secrets.randbelow(10**6) if request.seed is None else request.seed
-        self._cell_budget.take(self, world.board.size * len(agents))
-        try:
-            players = zip(request.players, agents, strict=True)
-            self._seats = [Seat(Game(world=world, seed=seed), player, agent) for player, agent in players]
-        finally:
-            self._cell_budget.take(self, sum(seat.game.board.size for seat in self._seats))
-        self._home = (
-            home
-            if world.board.obstacles or world.board.start is not None or world.rules != Rules(name=world.rules.name)
-            else None
+    @property
+    def _awaits_key(self) -> bool:
+        return bool(self._person) and (self._waiting or self._by_turns)
+
+    def status(self) -> m.Status:
+        return m.Status(
+            heard=self._heard,
+            paused=self._paused,
+            waiting=self._awaits_key,
+            speed=self._pacing.speed,
+            fastest=FASTEST_FOR_A_PERSON if self._person else None,
+            by_turns=self._by_turns,
+            looking=bool(self._looking),
         )
-        self._paused, self._stride = False, 1
-        return self._scene()
 
-    def _hand(self, seat: Seat, player: str) -> list[m.Reply]:
-        _one_person_at_most([player, *(other.player.id for other in self._seats if other is not seat)])
-        seat.hand(player, None if player == YOU else self._library.agent(player))
-        for each in self._seats:
-            each.forget_ahead()
-        self._paused = False
-        return self._scene()
+    def wait(self) -> float | None:
+        """Seconds until the next tick, or None if none is coming."""
+        held = self._paused or self._awaits_key or self._pacing.speed == 0
+        return None if held or all(seat.game.over for seat in self._seats) else self._pacing.wait
+
+    def greet(self) -> list[m.Reply]:
+        """All that a new connection needs. A person's snake stands still until the next key."""
+        self._waiting = True
+        return [*(self._scene() if self._seats else []), self.status()]
+
+    def tick(self) -> list[m.Reply]:
+        before = self.status()
+        with self._pacing.frame(bool(self._person)) as count:
+            replies = self._advance(count)
+        return replies if (status := self.status()) == before else [*replies, status]
+
+    def handle(self, request: m.Request) -> list[m.Reply]:
+        if request.number is not None and request.number <= self._heard:
+            return []
+        self._heard = request.number or self._heard
+        try:
+            return [*self._obey(request), self.status()]
+        except InputError as error:
+            return [problem_of(error), self.status()]
+
+    def _obey(self, request: m.Request) -> list[m.Reply]:
+        match request:
+            case m.Open(setup=setup, mend=mend):
+                return self._begun(self.lineup.open(setup, mend=bool(mend)))
+            case m.SetSpeed(speed=speed):
+                self._pacing.set_speed(speed)
+            case m.Turns(on=on):
+                self._chose_turns, self._waiting = on, True
+            case m.Look(on=on):
+                self._looking = Looking() if on else None
+                return self._scene() if self._seats else []
+            case _ if not self._seats:
+                raise InputError("No game is open.")
+            case m.Change() | m.Choose() | m.Add() | m.Remove() | m.Hand():
+                return self._begun(self._change_lineup(request))
+            case m.Pause(paused=paused):
+                self._paused = not self._paused if paused is None else paused
+                self._waiting &= self._paused
+            case m.Key(action=action):
+                return self._press(action)
+            case m.Step():
+                self._paused, self._waiting = True, False
+                return self._advance(1)
+            case m.Seek(step=step):
+                return self._seek(step)
+            case m.Rescue(seat=number):
+                return self._seek(self.lineup.seat(number).last_escape())
+            case m.Save(kind="page"):
+                return [page_file(self._seats)]
+            case m.Save(seat=number, kind=kind):
+                return [(gif_file if kind == "gif" else record_file)(self.lineup.seat(number))]
+        return []
+
+    def _change_lineup(self, request: m.Change | m.Choose | m.Add | m.Remove | m.Hand) -> list[m.Problem]:
+        lineup = self.lineup
+        match request:
+            case m.Change():
+                return lineup.change(request)
+            case m.Choose():
+                return lineup.choose(request)
+            case m.Add():
+                return lineup.add()
+            case m.Remove(seat=number):
+                return lineup.remove(number)
+            case m.Hand(seat=number, player=player):
+                return lineup.hand(lineup.seat(number), player)
+
+    def _begun(self, notices: list[m.Problem]) -> list[m.Reply]:
+        self._paused, self._waiting = False, True
+        return [*self._scene(), *notices]
 
     def _seek(self, step: int) -> list[m.Reply]:
         for seat in self._seats:
             seat.seek(step)
-        self._paused = True
+        self._paused = self._waiting = True
         return self._scene()
 
+    def _steered_seat(self) -> Seat | None:
+        """The person's game at this move, or else the one that they took over later, or else the only one."""
+        yours = [seat for seat in self._seats if seat.player.id == YOU]
+        yours += [seat for seat in self._seats if YOU in seat.players[-1:] or len(self._seats) == 1]
+        return yours[0] if yours else None
+
     def _press(self, action: int) -> list[m.Reply]:
-        person = self._person
-        if not person or action >= person.game.board.actions:
+        seat = self._steered_seat()
+        if not seat or seat.game.over or action >= seat.game.board.actions:
             return []
+        replies = [] if seat.needs_keys else self._begun(self.lineup.hand(seat, YOU))
         moving = self.wait() is not None
-        if not person.steering.press(person.game, action, moving) or moving:
-            return []
+        if not seat.steering.press(seat.game, action, moving) or moving:
+            return replies
         self._paused = self._waiting = False
-        self._due = time.monotonic() + 1 / (self._speed or _FASTEST_FOR_A_PERSON)
-        return [*self._advance(1), self.status()]
+        self._pacing.after_key()
+        return [*replies, *self._advance(1)]
 
     def _advance(self, count: int) -> list[m.Reply]:
         """Every game makes the same number of moves, unless it ends. A replay stops where a person must go on."""
-        before = self._person
-        ahead = [seat.played - seat.game.steps for seat in self._seats if not seat.game.over]
-        count = 1 if before else min([count, *filter(None, ahead)])
+        person = self._person
+        ahead = [seat.played - seat.game.steps for seat in self._seats if seat.wound_back]
         try:
-            for seat in self._seats:
-                seat.advance(count)
+            self._move_all(1 if person else min([count, *ahead]))
         except InputError as error:
             self._paused = True
-            return [*self._scene(), m.Problem(text=str(error))]
-        replies = [m.Tick(seats=self._frames()), *self._look()]
-        if self._person and not before:
-            self._waiting = True
-            replies.append(self.status())
-        return replies
+            return [*self._scene(look=False), problem_of(error)]
+        self._waiting |= not person
+        players, before = [seat.player for seat in self._seats], self._players
+        self._players = players
+        parts, problems = self._moment(look=True)
+        return [m.Tick(players=None if players == before else players, **parts), *problems]
 
-    def _frames(self) -> list[Frame]:
-        return [writer.frame(seat.game) for writer, seat in zip(self._writers, self._seats, strict=True)]
+    def _move_all(self, count: int) -> None:
+        """A bot may fail at any move, so it is asked before anyone makes that move, and the games stay in step."""
+        for moves in [1] * count if any(seat.bot for seat in self._seats) else [count]:
+            for seat in self._seats:
+                if seat.bot:
+                    seat.bot.act(seat.game)
+            for seat in self._seats:
+                seat.advance(moves)
 
-    def status(self) -> m.Status:
-        return m.Status(paused=self._paused, waiting=self._waiting)
-
-    def _scene(self) -> list[m.Reply]:
-        self._writers = [FrameWriter() for _ in self._seats]
-        game, self._waiting, self._due = self._seats[0].game, bool(self._person), time.monotonic() + 0.3
+    def _scene(self, look: bool = True) -> list[m.Reply]:
+        self._writers, self._players = [FrameWriter() for _ in self._seats], [seat.player for seat in self._seats]
+        self._pacing.after_scene()
+        if self._looking:
+            self._looking.start_over()
+        board, (parts, problems) = self._seats[0].game.board, self._moment(look)
         scene = m.Scene(
-            board=board_info(game.board),
-            rules=game.rules.name,
-            home=self._home,
-            seed=game.seed,
-            players=[seat.player for seat in self._seats],
-            seats=self._frames(),
+            setup=self.lineup.setup,
+            board=board_info(board),
+            rule_sets=rule_sets_for(board),
+            players=self._players,
             longest=max(seat.played for seat in self._seats),
+            **parts,
         )
-        return [scene, self.status(), *self._look()]
+        return [scene, *problems]
 
-    def _look(self) -> list[m.Reply]:
-        seat = self._seats[0] if self._seats else None
-        if not (self._looking and seat and seat.agent) or seat.game.over:
-            self._insights = self._insights if seat and seat.agent else None
-            return []
-        replies: list[m.Reply] = []
-        if not (self._insights and (self._insights.agent, self._insights.board) == (seat.agent, seat.game.board)):
-            self._insights = Insights(seat.agent, seat.game.board)
-            replies.append(self._insights.brain)
+    def _moment(self, look: bool) -> tuple[dict[str, Any], list[m.Problem]]:
+        """The fields of a Moment, and any fault of the agent's in being looked into, which mustn't lose the frames."""
+        seats = self._seats
+        parts: dict[str, Any] = {
+            "seats": [writer.frame(seat.game) for writer, seat in zip(self._writers, seats, strict=True)],
+            "outcome": outcome_of(
+                [Finish(seat.player.name, seat.game.score, seat.game.steps, seat.game.ending) for seat in seats]
+            ),
+        }
         try:
-            return [*replies, self._insights.into(seat.game)]
-        except InputError as error:  # The moves before it must still reach the browser.
+            if look and self._looking:
+                parts["brain"], parts["insight"] = self._looking.into(seats[0])
+        except InputError as error:
             self._paused = True
-            return [*replies, self.status(), m.Problem(text=str(error))]
-
-
-def _one_person_at_most(players: Sequence[str]) -> None:
-    if players.count(YOU) > 1:
-        raise InputError("You can play only one of the games.")
-
-
-def _file(seat: Seat, kind: str) -> m.File:
-    record = seat.record()
-    if kind == "gif":
-        with _one_gif.turn():
-            data, _ = gif_of_record(record, speed=25)
-    else:
-        data = record.line()
-    return _named(seat.game, "gif" if kind == "gif" else "jsonl", data)
-
-
-def _page(seats: Sequence[Seat]) -> m.File:
-    game = seats[0].game
-    with _one_page.turn():
-        page = Page.of([seat.track(len(seats)) for seat in seats], game.world, game.seed, game.number, speed=12)
-        return _named(game, "html", page.html.encode())
-
-
-def _named(game: Game, suffix: str, data: bytes) -> m.File:
-    name = f"snake-{game.board.name.replace('^', 'p')}-{game.seed}.{suffix}"
-    return m.File(name=name, base64=base64.b64encode(data).decode())
+            return parts, [problem_of(error)]
+        return parts, []

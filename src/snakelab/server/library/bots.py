@@ -4,6 +4,7 @@ import threading
 import weakref
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
 from snakelab.agents import Agent, BotFile, Decider, Moves, read_bot
@@ -14,7 +15,7 @@ from snakelab.play.game import Action, Game
 from snakelab.senses.sense import Sense
 from snakelab.usercode import UsersFunction
 
-MAX_RUNNING = 40
+MAX_RUNNING, MAX_RUNNING_FOR_GUESTS = 40, 36
 
 
 class BotFolder:
@@ -26,18 +27,19 @@ class BotFolder:
         found = sorted(self._path.glob("[!._]*.[pP][yY]")) if self._path else []
         return {printable(file.name): file for file in found if file.is_file()}
 
-    def agent(self, name: str) -> Agent:
+    def agent(self, name: str, guest: bool) -> Agent:
         stem, colon, function = name.partition(".py:")
         file = self.files().get(stem + colon[:-1])
         if not file or (colon and not function.isidentifier()):
             raise InputError(f"This lab has no bot called {name[:80]!r}. It lists the folder given with --bots.")
-        decider = LabBot(UsersFunction("bot", name, _Remote), f"{file}{colon[-1:]}{function}", self.new_process)
+        new_process = partial(self._new_process, MAX_RUNNING_FOR_GUESTS if guest else MAX_RUNNING)
+        decider = LabBot(UsersFunction("bot", name, _Remote), f"{file}{colon[-1:]}{function}", new_process)
         return Agent(name, decider, label="solver", summary="Your own bot. Saving its file takes effect at once.")
 
-    def new_process(self) -> BotProcess:
+    def _new_process(self, most: int) -> BotProcess:
         with self._lock:
-            if sum(process.close.alive for process in self._running) >= MAX_RUNNING:
-                raise InputError(f"The lab runs {MAX_RUNNING} bots at most. Try again when a game has been closed.")
+            if sum(process.close.alive for process in self._running) >= most:
+                raise InputError(f"The lab runs {most} bots at most. Try again when a game has been closed.")
             process, self._spare = self._spare or BotProcess(printing=True), BotProcess(printing=True)
             self._running.add(process)
         return process

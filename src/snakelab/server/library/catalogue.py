@@ -1,6 +1,5 @@
 """The agents and runs that the browser can name. No name is ever a path."""
 
-import hashlib
 import os
 from collections.abc import Iterator
 from contextlib import suppress
@@ -10,37 +9,21 @@ from typing import Literal
 
 import numpy as np
 
-from snakelab.agents import Agent, built_in_agent, built_in_names, decode_agent, encode_agent
+from snakelab.agents import Agent, built_in_agent, built_in_names, decode_agent
 from snakelab.errors import InputError, require_range, unknown
-from snakelab.files import read_bytes, write_bytes
-from snakelab.formats.catalogue import decode
-from snakelab.game import RULE_SETS, Board, World
+from snakelab.files import read_bytes
+from snakelab.game import Board
 from snakelab.runs.folder import RunFolder
 from snakelab.runs.sweep import SweepFolder, find_sweeps
+from snakelab.scenes.introductions import introduction
 from snakelab.server.library.bots import BotFolder
-from snakelab.server.limits import require_lab_size
+from snakelab.server.library.uploads import Uploads
 from snakelab.server.resources import AgentInfo
 
-MAX_UPLOAD_BYTES = 16 * 2**20
-MAX_UPLOADS = 200
 MAX_RUNS_LISTED = 200
 MAX_SEARCH = 50
 UNTRAINED = "untrained"
 _GROUPS: dict[str, Literal["run", "file", "bot"]] = {"run": "run", "file": "file", "bot": "bot"}
-
-
-def world_for(own: World, board: str | None, wrap: bool | None, rules: str | None) -> World:
-    """Naming an agent's own board or rules keeps its obstacles and changes. 2-D rules give way above 2-D."""
-    asked = Board.parse({"shape": board} if board else {"shape": own.board.shape}, prefix="board")
-    require_lab_size(asked)
-    rules = rules or own.rules.name
-    if asked.dimensions > 2 and rules in RULE_SETS and not RULE_SETS[rules].any_dimension:
-        rules = "standard"
-    return own.but(
-        board=None if asked.shape == own.board.shape else asked.shape,
-        wrap=wrap,
-        rules=None if rules == own.rules.name else rules,
-    )
 
 
 class Library:
@@ -48,9 +31,9 @@ class Library:
 
     def __init__(self, runs: Path, bots: BotFolder) -> None:
         self.runs, self._bots = runs, bots
-        self._uploads = runs / ".agents"
+        self.uploads = Uploads(runs / ".agents", self.inside)
 
-    def _inside(self, path: Path) -> Path:
+    def inside(self, path: Path) -> Path:
         """Links may lead anywhere, so they aren't followed out of the runs folder."""
         if not path.resolve().is_relative_to(self.runs.resolve()):
             raise InputError(f"{path.name} leads outside the runs folder.")
@@ -61,7 +44,7 @@ class Library:
         found = {}
         for recipe in self.runs.glob("*/recipe.toml"):
             with suppress(OSError, InputError):
-                found[recipe.parent.name] = self._inside(recipe).stat().st_mtime
+                found[recipe.parent.name] = self.inside(recipe).stat().st_mtime
         return sorted(found, key=found.__getitem__, reverse=True)
 
     def sweeps(self) -> list[SweepFolder]:
@@ -69,7 +52,7 @@ class Library:
         found = {}
         for sweep in find_sweeps(self.runs):
             with suppress(OSError, InputError):
-                found[sweep] = self._inside(sweep.file).stat().st_mtime
+                found[sweep] = self.inside(sweep.file).stat().st_mtime
         return sorted(found, key=found.__getitem__, reverse=True)
 
     def sweep(self, name: str) -> SweepFolder:
@@ -86,24 +69,24 @@ class Library:
     def _child(self, parent: Path, name: str) -> Path:
         if not parent.is_dir() or name.startswith(".") or name not in os.listdir(parent):  # noqa: PTH208
             raise InputError(f"There is no run called {name[:80]!r}.")
-        path = self._inside(parent / name)
+        path = self.inside(parent / name)
         if not path.is_dir():
             raise InputError(f"{name[:80]!r} is not a run.")
         for entry in path.iterdir():
             if entry.is_symlink():
-                self._inside(entry)
+                self.inside(entry)
         return path
 
-    def agent(self, id_: str) -> Agent:
+    def agent(self, id_: str, guest: bool = False) -> Agent:
         kind, _, name = id_.partition(":")
         if kind == "bot":
-            return self._bots.agent(name)
+            return self._bots.agent(name, guest)
         if kind == "search":
             depth, _, name = name.partition(":")
             if not (depth.isdecimal() and len(depth) < 9) or name.startswith("search:"):
                 raise InputError("An agent with search is called search:DEPTH:AGENT.")
             require_range("The depth of search in the lab", int(depth), 1, MAX_SEARCH)
-            return self.agent(name).with_search(int(depth))
+            return self.agent(name, guest).with_search(int(depth))
         if kind == "run":
             return replace(self.folder(name).read_champion(), name=name)
         if kind == "kept":
@@ -111,13 +94,9 @@ class Library:
             files = {str(round_): file for round_, file in self.folder(name).champions().items()}
             if number not in files:
                 raise InputError(f"{name} has kept no champion of round {number[:20]}.")
-            return decode_agent(read_bytes(self._inside(files[number])), f"{name}, round {number}")
+            return decode_agent(read_bytes(self.inside(files[number])), f"{name}, round {number}")
         if kind == "file":
-            files = {file.stem: file for file in self._uploads.glob("*.safetensors")}
-            if name not in files:
-                raise InputError("That agent is not in this lab. Load its file under Runs.")
-            agent = decode_agent(read_bytes(self._inside(files[name])), name)
-            return replace(agent, name=str(agent.origin.get("loaded_as", name)))
+            return self.uploads.read(name)
         if id_ == UNTRAINED:
             agent = built_in_agent("move-scorer")
             genes = np.random.default_rng(0).uniform(-1, 1, agent.decider.genes.size)
@@ -131,7 +110,7 @@ class Library:
         yield from (*built_in_names(), UNTRAINED)
         yield from (f"bot:{name}" for name in self._bots.files())
         yield from (f"run:{name}" for name in self.run_names()[:MAX_RUNS_LISTED])
-        yield from (f"file:{file.stem}" for file in sorted(self._uploads.glob("*.safetensors")))
+        yield from (f"file:{stem}" for stem in self.uploads.files())
 
     def agents(self, board: Board | None) -> list[AgentInfo]:
         """Those that open and, given a board, can play on it."""
@@ -144,18 +123,6 @@ class Library:
                 found.append(describe(id_, agent))
         return found
 
-    def add(self, data: bytes, name: str) -> AgentInfo:
-        """Keep the champion of a file or a pasted line."""
-        agent = decode(data, name).champion
-        require_lab_size(agent.world.board)
-        agent.require_fit(agent.world.board)
-        encoded = encode_agent(replace(agent, origin=agent.origin | {"loaded_as": name}))
-        stem = hashlib.sha256(encoded).hexdigest()[:12]
-        if len(list(self._uploads.glob("*.safetensors"))) >= MAX_UPLOADS:
-            raise InputError(f"The lab keeps at most {MAX_UPLOADS} loaded agents. Delete some from {self._uploads}")
-        write_bytes(self._inside(self._uploads / f"{stem}.safetensors"), encoded)
-        return describe(f"file:{stem}", agent)
-
 
 def describe(id_: str, agent: Agent) -> AgentInfo:
     return AgentInfo(
@@ -164,5 +131,5 @@ def describe(id_: str, agent: Agent) -> AgentInfo:
         group=_GROUPS.get(id_.partition(":")[0], "built-in"),
         assist=agent.assist,
         board=agent.world.board.name if agent.sense else None,
-        about=agent.summary or f"Senses '{agent.sense}'.",
+        about=introduction(agent),
     )

@@ -1,4 +1,4 @@
-"""HTTP for agents and sweeps. GET changes nothing, and guests may use nothing else."""
+"""HTTP for agents, sweeps and the bin. GET changes nothing, and guests may use nothing else."""
 
 import re
 from typing import Annotated
@@ -8,14 +8,16 @@ from starlette.concurrency import run_in_threadpool
 
 from snakelab.agents import encode_agent
 from snakelab.files import has_writer
-from snakelab.game import RULE_SETS, Board
+from snakelab.render.video import kinds
 from snakelab.runs.standings import Results, results_of
 from snakelab.server import resources as r
-from snakelab.server.library.catalogue import MAX_RUNS_LISTED, Library
-from snakelab.server.limits import require_lab_size
+from snakelab.server.games.setups import FIRST_AGENT
+from snakelab.server.library.catalogue import MAX_RUNS_LISTED, Library, describe
+from snakelab.server.library.housekeeping import Housekeeping
+from snakelab.server.limits import lab_board
+from snakelab.server.training.forms import lacking_for
+from snakelab.server.training.processes import TrainingProcesses
 from snakelab.training.recipe import built_in_recipes
-
-FIRST_AGENT = "ppo-10x10"
 
 
 def agent_routes(library: Library) -> APIRouter:
@@ -23,20 +25,17 @@ def agent_routes(library: Library) -> APIRouter:
 
     @router.get("/lab")
     def lab(request: Request) -> r.Lab:
-        return r.Lab(
-            owner=request.scope["owner"], recipes=[*built_in_recipes()], rules=[*RULE_SETS], first_agent=FIRST_AGENT
-        )
+        recipes = {name: lacking_for(name) for name in built_in_recipes()}
+        return r.Lab(owner=request.scope["owner"], recipes=recipes, first_agent=FIRST_AGENT, films=kinds())
 
     @router.get("/agents")
     def agents(board: str | None = None, wrap: bool = False) -> list[r.AgentInfo]:
-        chosen = Board.parse({"shape": board, "wrap": wrap}, prefix="board") if board else None
-        if chosen:
-            require_lab_size(chosen)
-        return library.agents(chosen)
+        return library.agents(lab_board(board, wrap) if board else None)
 
     @router.post("/agents")
     async def add_agent(request: Request, name: Annotated[str, Query(max_length=200)] = "pasted") -> r.AgentInfo:
-        return await run_in_threadpool(library.add, await request.body(), name)
+        id_ = f"file:{await run_in_threadpool(library.uploads.add, await request.body(), name)}"
+        return describe(id_, library.agent(id_))
 
     @router.get("/agent-file")
     def download(agent: str) -> Response:
@@ -66,5 +65,32 @@ def sweep_routes(library: Library) -> APIRouter:
 
         headers = {"Content-Disposition": 'attachment; filename="table.csv"'}
         return Response(table_csv(results_of(library.sweep(name))), media_type="text/csv", headers=headers)
+
+    return router
+
+
+def housekeeping_routes(library: Library, trainings: TrainingProcesses) -> APIRouter:
+    router, housekeeping = APIRouter(), Housekeeping(library, trainings.release)
+
+    @router.post("/rename")
+    def rename(order: r.Rename) -> None:
+        housekeeping.rename(order.item, order.to)
+
+    @router.post("/remove")
+    def remove(item: r.Item) -> None:
+        housekeeping.remove(item)
+
+    @router.get("/bin")
+    def removed(request: Request) -> list[r.Removed]:
+        return housekeeping.removed() if request.scope["owner"] else []
+
+    @router.post("/bin/bring-back")
+    def bring_back(id: str) -> None:
+        housekeeping.bring_back(id)
+
+    @router.post("/bin/delete")
+    def delete(ids: list[str]) -> None:
+        """They are named, so that nothing goes that its owner hasn't seen in the bin."""
+        housekeeping.delete_for_good(ids)
 
     return router

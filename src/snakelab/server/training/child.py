@@ -14,10 +14,13 @@ from pathlib import Path
 
 from snakelab.api.training import resume, train
 from snakelab.errors import InputError
+from snakelab.runs.folder import RunFolder
+from snakelab.server.training.pace_file import keep_pace
 from snakelab.training.live import Pace
 from snakelab.training.recipe import complete
 from snakelab.usercode import load_code
 
+REFUSED = 2  # the exit status after a mistake of the user's, which is then the last line of standard error
 _GRACE_SECONDS = 1
 
 
@@ -26,11 +29,14 @@ def main() -> None:
     orders = open(os.dup(0), encoding="utf-8")  # noqa: SIM115, PTH123
     os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
     job = json.loads(orders.readline())
-    pace, folder = Pace(job["speed"]), Path(job["folder"])
+    pace, folder, speeds = Pace(job["speed"]), RunFolder(Path(job["folder"])), [job["speed"]]
 
     def obey() -> None:
-        for line in orders:
-            pace.set(**json.loads(line))
+        for order in map(json.loads, orders):
+            pace.set(**order)
+            speeds[0] = speeds[0] if order["speed"] == 0 else order["speed"]
+        while not folder.recipe.exists():  # Stopped any sooner, it would leave nothing to go on from.
+            time.sleep(0.05)
         signal.raise_signal(signal.SIGINT)
         time.sleep(_GRACE_SECONDS)
         pace.stop()
@@ -41,15 +47,17 @@ def main() -> None:
         threading.Thread(target=obey, daemon=True).start()
         load_code(*job["code"])
         if "recipe" in job:
-            train(complete(job["recipe"]), out=folder, pace=pace)
+            train(complete(job["recipe"]), out=folder.path, pace=pace)
         else:
-            resume(folder, pace=pace, **job["budget"])
+            resume(folder.path, pace=pace, **job["budget"])
     except KeyboardInterrupt:
         pass
     except InputError as error:
-        sys.exit(str(error))
+        print(error, file=sys.stderr)
+        sys.exit(REFUSED)
     finally:
         signal.signal(signal.SIGINT, signal.SIG_IGN)
+        keep_pace(folder, speeds[0])
 
 
 if __name__ == "__main__":

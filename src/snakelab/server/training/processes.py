@@ -14,14 +14,17 @@ from typing import Any
 from snakelab.errors import InputError
 from snakelab.files import has_writer
 from snakelab.runs.folder import RunFolder
+from snakelab.server.training.child import REFUSED
 
 MAX_RUNS_AT_ONCE = 3
 _PATIENCE_SECONDS = 60
+_FIRST_SPEED = 6  # for a run that began paused
 
 
 class TrainingProcess:
     def __init__(self, folder: RunFolder, job: dict[str, Any], speed: float | None) -> None:
-        self.folder, self.speed = folder, speed
+        self.folder, self.speed, self.paused = folder, _FIRST_SPEED if speed == 0 else speed, speed == 0
+        self._asked_to_stop = False
         self.ended = 0.0
         self.problem: str | None = None
         self._errors = tempfile.TemporaryFile()  # noqa: SIM115 (It lives as long as the process.)
@@ -44,12 +47,13 @@ class TrainingProcess:
 
     def _reap(self) -> None:
         status = self._process.wait()
+        interrupted = self._asked_to_stop and status != REFUSED  # A library that is loading may make an error of it.
         self.ask_to_stop()
         with self._errors as errors:
             errors.seek(0)
             lines = errors.read().decode(errors="replace").strip().splitlines()
         self.ended = time.time()
-        if status:
+        if status and not interrupted:
             self.problem = lines[-1] if lines and status > 0 else f"Training was killed (status {status})."
         if not self.folder.recipe.exists():  # It was stopped before it began.
             self.problem = self.problem or "It was stopped before it began."
@@ -63,10 +67,12 @@ class TrainingProcess:
             self._process.stdin.flush()
 
     def pace(self, speed: float | None, steps: int = 0) -> None:
-        self.speed = speed
+        """At 0 it pauses, and remembers its speed."""
+        self.speed, self.paused = self.speed if speed == 0 else speed, speed == 0
         self._send({"speed": speed, "steps": steps})
 
     def ask_to_stop(self) -> None:
+        self._asked_to_stop = True
         assert self._process.stdin
         with suppress(OSError):
             self._process.stdin.close()
@@ -74,6 +80,7 @@ class TrainingProcess:
     def stop(self) -> None:
         self.ask_to_stop()
         self._reaper.join(_PATIENCE_SECONDS)
+        self._asked_to_stop = False  # If it comes to killing it, that is worth a word.
         self._process.kill()
         self._reaper.join()
 
@@ -103,6 +110,13 @@ class TrainingProcesses:
         if not (child and child.alive):
             raise InputError("This lab isn't training that run. One that was started in a terminal is stopped there.")
         return child
+
+    def release(self, name: str) -> None:
+        """Before a run is renamed or removed."""
+        with self._lock:
+            if name in self.children and self.children[name].alive:
+                raise InputError(f"{name} is training. Stop it first.")
+            self.children = {key: child for key, child in self.children.items() if key != name}
 
     def stop_all(self) -> None:
         for child in self.children.values():

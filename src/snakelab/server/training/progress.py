@@ -15,6 +15,7 @@ from snakelab.game import ENDINGS
 from snakelab.runs.folder import RunFolder
 from snakelab.server.resources import Curves, RunInfo
 from snakelab.server.training.forms import FIRST_SPEEDS
+from snakelab.server.training.pace_file import read_pace
 from snakelab.server.training.processes import TrainingProcess
 from snakelab.training.recipe import find_recipe
 from snakelab.training.trainer import Recipe
@@ -106,7 +107,8 @@ def recipe_of(folder: RunFolder) -> Recipe:
 
 def run_info(folder: RunFolder, child: TrainingProcess | None) -> RunInfo:
     ours, problem = bool(child and child.alive), child.problem if child else None
-    known: dict[str, Any] = {"name": folder.path.name, "ours": ours, "speed": child.speed if child else None}
+    known: dict[str, Any] = {"name": folder.path.name, "ours": ours}
+    known |= {"speed": child.speed, "paused": child.paused} if child and ours else {"speed": read_pace(folder)}
     if ours and not folder.recipe.exists():
         return RunInfo(state="starting", **known)
     try:

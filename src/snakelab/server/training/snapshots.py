@@ -65,7 +65,7 @@ def _learning(recipe: QRecipe, snapshot: Checkpoint) -> QView:
     facts, tensors = snapshot.facts, snapshot.tensors
     game = Game(world=recipe.world, seed=0)
     body = tensors["body"][: recipe.board.cells - 1].tolist()
-    game.arrange(body, food=None if facts["ending"] == "won" else facts["food"])
+    game.arrange(body, heading=facts.get("heading"), food=None if facts["ending"] == "won" else facts["food"])
     frame = still(game).model_copy(update={"score": facts["score"], "step": facts["steps"], "ending": facts["ending"]})
     return QView(
         board=board_info(recipe.board),

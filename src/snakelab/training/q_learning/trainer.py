@@ -136,7 +136,7 @@ class QTrainer(Trainer):
             "epsilon": self.epsilon,
             "state": None if game.ending == "won" else int(learner.inputs @ learner.codes),
             "food": int(self._snake["food"]),
-            **{name: getattr(game, name) for name in ("score", "steps", "ending")},
+            **{name: getattr(game, name) for name in ("score", "steps", "ending", "heading")},
         }
         return Checkpoint(facts, {"table": learner.table, "visits": learner.visits, "body": game.body_cells})
 
