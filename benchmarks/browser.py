@@ -36,7 +36,7 @@ KEY_DELAY = """(key) => new Promise((done) => {
     observer.disconnect();
     requestAnimationFrame(() => done(performance.now() - start));
   }).observe(document.querySelector(".board"), { attributeFilter: ["data-head"] });
-  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+  document.body.dispatchEvent(new KeyboardEvent("keydown", { key, code: `Key${key.toUpperCase()}`, bubbles: true }));
 })"""
 
 

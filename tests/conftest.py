@@ -12,6 +12,7 @@ import pytest
 from hypothesis import HealthCheck, settings
 from labs import Lab
 from playwright.sync_api import expect, sync_playwright
+from screens import DESK
 
 import snakelab
 from snakelab import usercode
@@ -117,13 +118,23 @@ def lab(tmp_path_factory):
         yield running
 
 
+def _browser_program(*names):
+    """The first is also the environment variable that may say where it is."""
+    program = os.environ.get(names[0].upper()) or next(filter(None, map(shutil.which, names)), None)
+    if not program:
+        give_up = pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip
+        give_up(f"it needs a browser: {names[0]} on PATH, or {names[0].upper()}")
+    return program
+
+
+@pytest.fixture(scope="session")
+def firefox_program():
+    return _browser_program("firefox", "firefox-esr")
+
+
 @pytest.fixture(scope="session")
 def chromium():
-    program = os.environ.get("CHROMIUM") or shutil.which("chromium") or shutil.which("chromium-browser")
-    if not program:
-        (pytest.fail if os.environ.get("REQUIRE_BROWSER") else pytest.skip)(
-            "it needs a browser: chromium on PATH, or CHROMIUM"
-        )
+    program = _browser_program("chromium", "chromium-browser")
     with sync_playwright() as playwright:
         quiet = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
         browser = playwright.chromium.launch(executable_path=program, args=[*quiet, "--enable-unsafe-swiftshader"])
@@ -138,7 +149,7 @@ def new_page(chromium):
     contexts, faults = [], []
 
     def open_page(url, *, allowed=None, script=None, **options):
-        contexts.append(chromium.new_context(**{"viewport": {"width": 1440, "height": 900}, **options}))
+        contexts.append(chromium.new_context(**{"viewport": DESK, **options}))
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
 

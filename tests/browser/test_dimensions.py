@@ -4,13 +4,12 @@ import numpy as np
 import pytest
 from labs import until
 from playwright.sync_api import expect
-from screens import button, figure, head, number, press_and_wait
+from screens import EXPLAINED, button, drawn, figure, head, number, press_and_wait
 
 import snakelab
 from snakelab import Game
 
 SPACE = "document.querySelector('.board canvas').space"
-EXPLAINED = "localStorage.setItem('seen the fourth dimension', 'true');"
 COUNT_GL = """
 window.gl = { buffers: 0, uploads: [] };
 const context = WebGL2RenderingContext.prototype;
@@ -23,10 +22,6 @@ note("deleteBuffer", () => gl.buffers--);
 note("bufferSubData", (given) => gl.uploads.push(given[4] ?? given[2].length));
 note("bufferData", (given) => gl.uploads.push(given[1].length));
 """
-
-
-def drawn(page):
-    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
 
 
 def space_page(lab, new_page, query, script=""):
@@ -46,7 +41,7 @@ def test_no_two_cells_share_a_position(lab, new_page):
     for board in ("4x3x2", "2x5x3x4", "3x2x4x2x3", "3^6", "2x3x2x2x4x2x3", "2^8", "2^9", "5x7"):
         change_board(page, board)
         if board == "5x7":
-            page.get_by_text("3-D", exact=True).click()
+            page.get_by_label("View").get_by_text("3-D").click()
         size = Game(board).board.size
         until(lambda size=size: page.evaluate(f"{SPACE}?.positions.length") == 3 * size)
         positions = np.reshape(page.evaluate(f"[...{SPACE}.positions]"), (-1, 3))
@@ -57,7 +52,7 @@ def test_no_two_cells_share_a_position(lab, new_page):
 @pytest.mark.parametrize(("board", "view"), [("3x4x3x5x3x3x4", "3-D"), ("4^4", "Flat")])
 def test_each_key_moves_the_head_as_its_marker_shows(lab, new_page, board, view):
     page = space_page(lab, new_page, f"agent=you&board={board}&wrap=true&seed=1")
-    page.get_by_text(view, exact=True).click()
+    page.get_by_label("View").get_by_text(view).click()
     pressed = set()
     for group in range(1, -(-Game(board).board.dimensions // 3) + 1):
         page.keyboard.press(str(group))
@@ -66,14 +61,11 @@ def test_each_key_moves_the_head_as_its_marker_shows(lab, new_page, board, view)
             drawn(page)
             marker = page.locator(f".pin[data-key={key}]")
             if marker.count():
-                cell, place = int(marker.get_attribute("data-cell")), marker.evaluate("pin => pin.style.transform")
+                cell, place = int(marker.get_attribute("data-cell")), marker.get_attribute("data-target")
                 press_and_wait(page, key.lower())
                 drawn(page)
                 assert head(page) == cell
-                assert (
-                    view == "Flat"
-                    or page.locator(".pin[data-kind=head]").evaluate("pin => pin.style.transform") == place
-                )
+                assert view == "Flat" or page.locator(".pin[data-kind=head]").get_attribute("data-target") == place
                 pressed.add((group, key))
     assert len(pressed) == Game(board).board.actions
 
@@ -127,8 +119,8 @@ def test_ctrl_scroll_changes_the_group_within_its_range_and_zooms_nothing(lab, n
 
 def test_after_a_thousand_ticks_the_picture_is_the_engines(lab, new_page):
     page = space_page(lab, new_page, "agent=greedy&board=3^6&seed=5")
-    page.get_by_label("Turn-based").press("Space")
-    page.wait_for_timeout(500)
+    page.keyboard.press("p")
+    expect(button(page, "Go on")).to_be_visible()
     moves = number(page, "Moves") + 1000
     page.evaluate("for (let tick = 0; tick < 1000; tick++) document.querySelector('[aria-label=\"One move\"]').click()")
     expect(figure(page, "Moves")).to_have_text(f"{moves:,}")
@@ -182,7 +174,7 @@ def test_without_webgl_it_is_flat_and_the_explanation_shows_once(lab, new_page):
     expect(page.get_by_text("This browser has no WebGL")).to_be_visible()
     press_and_wait(page, "w")
     page.get_by_role("combobox", name="Player").click()
-    expect(page.get_by_role("listbox").get_by_role("option")).to_have_text(
+    expect(page.get_by_role("listbox").locator("[data-name]")).to_have_text(
         ["You", "cycle", "greedy", "perfect", "random", "ppo-any", "universal"]
     )
 

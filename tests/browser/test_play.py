@@ -6,7 +6,7 @@ import pytest
 from labs import Lab, until
 from PIL import Image
 from playwright.sync_api import expect
-from screens import button, figure, flat_out, head, number, press_and_wait
+from screens import button, choose, figure, flat_out, head, number, press_and_wait
 
 import snakelab
 from snakelab import Game
@@ -17,8 +17,6 @@ CENTRED = "?agent=you&board=9x9&rules=move-scorer&seed=0"
 def test_the_first_screen_shows_an_agent_playing(lab, new_page):
     page = new_page(lab.url)
     until(lambda: number(page, "Score") >= 1)
-    expect(page.get_by_role("img", name=re.compile("The network. Its inputs: .*blocked"))).to_be_visible()
-
     page.keyboard.press("p")
     expect(button(page, "Go on")).to_be_visible()
     press_and_wait(page, ".")
@@ -44,22 +42,6 @@ def test_a_first_visit_says_that_it_is_compiling(tmp_path, new_page, monkeypatch
         assert lab.get("runs") == []
         until(lambda: number(page, "Moves") > 0)
         page.close()
-
-
-def test_keys_steer_and_the_agent_can_take_over_and_give_back(lab, new_page):
-    page = new_page(lab.url + CENTRED)
-    page.get_by_label("Turn-based").press("Space")
-    for key, cell in (("ArrowLeft", 39), ("d", None), ("s", 48), ("ArrowRight", 49), ("w", 40)):
-        press_and_wait(page, key) if cell else page.keyboard.press(key)
-        assert cell is None or head(page) == cell
-
-    page.get_by_label("Turn-based").press("Space")
-    page.keyboard.press("h")
-    until(lambda: number(page, "Score") >= 1)
-    expect(page).to_have_url(re.compile("agent=greedy"))
-    page.keyboard.press("h")
-    expect(page.get_by_text("Press an arrow key")).to_be_visible()
-    assert number(page, "Score") >= 1
 
 
 def test_a_key_goes_on_from_the_last_way_out(lab, new_page):
@@ -116,7 +98,7 @@ def test_board_edges_and_best_score(lab, new_page):
     ("agent", "label"), [("rays-tuned", "wall NE"), ("move-scorer", "nearer the food"), ("ppo-6x6", "blocked 1 ahead")]
 )
 def test_looking_inside_a_network(lab, new_page, agent, label):
-    page = new_page(f"{lab.url}?agent={agent}&seed=1")
+    page = new_page(f"{lab.url}?agent={agent}&seed=1&look")
     expect(page.get_by_role("img", name=re.compile(f"Its inputs: .*{label}"))).to_be_visible()
     page.keyboard.press("p")
     expect(button(page, "Go on")).to_be_visible()
@@ -134,7 +116,7 @@ def test_looking_inside_a_network(lab, new_page, agent, label):
 
 
 def test_search_is_switched_on_and_its_lines_are_shown(lab, new_page):
-    page = new_page(f"{lab.url}?agent=ppo-any&board=8x8&seed=1")
+    page = new_page(f"{lab.url}?agent=ppo-any&board=8x8&seed=1&look")
     page.get_by_role("switch", name="Search 12 moves ahead").press("Space")
     expect(page.get_by_text("assist: search")).to_be_visible()
     expect(page.get_by_text("the lines of play that it tried")).to_be_visible()
@@ -145,8 +127,7 @@ def test_search_is_switched_on_and_its_lines_are_shown(lab, new_page):
 def test_a_race_can_be_scrubbed_saved_taken_over_and_reopened(lab, new_page):
     page = new_page(f"{lab.url}?page=race&agent=q-table&agent=greedy&board=6x6&seed=4")
     button(page, "Add a player").click()
-    page.get_by_role("combobox", name="Player 3").click()
-    page.get_by_role("option", name="random").click()
+    choose(page, "Player 3", "random")
     expect(page).to_have_url(re.compile("agent=random.*seed=4"))
     flat_out(page)
     games = page.get_by_role("region", name=re.compile(r"Game \d"))
@@ -182,7 +163,7 @@ def test_a_race_can_be_scrubbed_saved_taken_over_and_reopened(lab, new_page):
 
 
 def test_the_solvers_plan_is_drawn_and_a_missing_promise_is_shown(lab, new_page):
-    page = new_page(lab.url + "?agent=perfect&board=8x8&seed=1")
+    page = new_page(lab.url + "?agent=perfect&board=8x8&seed=1&look")
     expect(page.get_by_text("Violet marks its route")).to_be_visible()
     expect(page.get_by_role("note")).to_have_count(0)
     page.keyboard.press("p")

@@ -93,7 +93,7 @@ def test_the_lab_saves_a_race_as_a_page(lab, new_page, open_file):
     download.value.save_as("race.html")
     saved = open_file("race.html")
     saved.get_by_role("slider", name="Move").press("End")
-    expect(saved.get_by_role("status")).to_have_count(2)
+    expect(saved.get_by_role("status")).to_contain_text(["greedy wins by", "", ""])
     for seat, name in enumerate(["greedy", "random"]):
         snakelab.load(name).advance(game := Game("5x5", seed=2), 10**6)
         assert position(saved, seat) == (game.head_cell, game.food_cell, game.length)

@@ -3,29 +3,17 @@ from pathlib import Path
 
 from labs import Lab, until
 from playwright.sync_api import expect
-from screens import button, figure, flat_out, number
+from screens import button, figure, flat_out, number, start_run, state
 
 import snakelab
-
-
-def state(page):
-    return page.locator("[data-state]")
-
-
-def start(page, recipe, **fields):
-    page.get_by_role("radio", name=recipe, exact=True).click()
-    for name, value in fields.items():
-        page.locator(f'[name="{name}"]').fill(str(value))
-    button(page, "Train").click()
-    expect(state(page)).to_have_text("training")
 
 
 def test_q_learning_from_the_first_move_to_a_test(lab, new_page):
     page = new_page(f"{lab.url}?page=train")
     page.get_by_label("Discount").fill("7")
-    expect(page.get_by_role("alert")).to_contain_text("less than or equal to 1")
+    expect(page.get_by_label("Discount")).to_have_accessible_description(re.compile("Give a number from 0 to 1"))
     page.get_by_label("Discount").fill("0.8")
-    start(page, "q-table", **{"budget.episodes": 1500, "board.shape": "8x8"})
+    start_run(page, "q-table", **{"budget.episodes": 1500, "board.shape": "8x8"})
     table = page.get_by_role("grid")
     expect(table.locator("td")).to_have_count(128)
     assert table.locator("[data-verdict=unvisited]").count() > 100
@@ -46,9 +34,9 @@ def test_q_learning_from_the_first_move_to_a_test(lab, new_page):
     expect(figure(page, "Episode")).to_have_text("1,500")
     assert table.locator("[data-verdict=sensible]").count() > table.locator("[data-verdict=poor]").count() > 0
     table.locator("td").nth(16 + 4).hover()
-    expect(page.locator("[data-explanation]")).to_contain_text("The food is to the north-east, and blocked: up.")
+    expect(page.locator("[data-pointed]")).to_contain_text("The food is to the north-east, and blocked: up.")
     table.press("ArrowDown")
-    expect(page.locator("[data-explanation]")).to_contain_text("The food is to the east")
+    expect(page.locator("[data-pointed]")).to_contain_text("The food is to the east")
 
     (run,) = map(snakelab.open_run, lab.runs.glob("q-table-*"))
     assert run.recipe.trainer.discount == 0.8
@@ -62,7 +50,7 @@ def test_q_learning_from_the_first_move_to_a_test(lab, new_page):
 
 def test_evolution_shows_its_population_family_and_history(lab, new_page):
     page = new_page(f"{lab.url}?page=train")
-    start(page, "move-scorer", **{"budget.generations": 25})
+    start_run(page, "move-scorer", **{"budget.generations": 25})
     expect(page.locator(".wall canvas")).to_have_count(12)
     expect(page.get_by_text(re.compile(r"Generation 1, move [3-9]\."))).to_be_visible()
     flat_out(page)
@@ -84,7 +72,7 @@ def test_a_dropped_connection_finds_the_run_again(tmp_path, new_page):
     expect(page.get_by_role("alert")).to_contain_text("Trying again")
     snakelab.resume(run, generations=2)
     with Lab(tmp_path / "runs", port=lab.port):
-        expect(figure(page, "Generations")).to_have_text("2 of 2")
+        expect(figure(page, "Generations")).to_have_text("2")
         expect(page.get_by_role("alert")).to_have_count(0)
 
 

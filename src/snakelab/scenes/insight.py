@@ -78,7 +78,7 @@ class Insights:
             inputs=_rounded(thought.inputs[self._shown[0]]),
             layers=[_rounded(values[units]) for values, units in zip(thought.layers, self._shown[1:], strict=True)],
             state=int(thought.inputs @ codes) if codes else None,
-            scores=[round(score, 4) if np.isfinite(score) else None for score in thought.scores.tolist()],
+            scores=[round(score, 3) if np.isfinite(score) else None for score in thought.scores.tolist()],
             action=thought.action,
             output=self._output(game, thought.action),
             made=game.games.at(0).effect(thought.action),

@@ -30,9 +30,9 @@ export function FlatBoard({ board, picture, keys, insight }: BoardProps) {
     if (kept.current?.made !== made) kept.current = { flat: new Flat(board, colours, width, height, margin), made };
     const { flat } = kept.current;
     flat.draw(pen, picture, insight ?? undefined);
-    const unit = flat.unit < 6 && width > 250 ? null : 0.84 * flat.unit;
+    const [rings, widthAt] = [flat.unit < 6 && width > 250, () => 0.84 * flat.unit];
     const bounds = { left: 0, top: 0, right: width, bottom: height };
-    showPins(layer.current!, picture, { ...flat.slices, toScreen: flat.toScreen, bounds, unit }, keys);
+    showPins(layer.current!, picture, { ...flat.slices, toScreen: flat.toScreen, bounds, rings, widthAt }, keys);
   });
   return (
     <>

@@ -13,8 +13,10 @@ export interface MarkedKeys {
 export interface View extends Layout {
   toScreen(place: number[]): number[];
   bounds: Bounds;
-  /** The width of the head and the food as they are drawn, in pixels; or null if they need rings to be found. */
-  unit: number | null;
+  /** How wide the head or the food is drawn in a cell, in pixels. */
+  widthAt(cell: number): number;
+  /** Whether they need rings and names to be found. */
+  rings: boolean;
 }
 
 interface Pin extends Box {
@@ -34,7 +36,7 @@ const [KEY, FATAL_KEY, NAME] = [
   { width: 40, height: 18 },
 ];
 
-function boxAt(view: View, cell: number, side: number): Box {
+function boxAt(view: View, cell: number, side = Math.max(view.widthAt(cell), view.rings ? RING : 0)): Box {
   const [x, y] = view.toScreen(view.place(cell));
   return { x, y, width: side, height: side };
 }
@@ -64,10 +66,8 @@ function keyPins(picture: Picture, view: View, keys: MarkedKeys, head: Box): Pin
 
 function pinsOf(picture: Picture, view: View, keys: MarkedKeys | undefined, sensed: number[]): Pin[] {
   const { ending, heading } = picture.frame;
-  const side = view.unit ?? RING;
-  const head: Pin = { kind: "head", cell: picture.head, ...boxAt(view, picture.head, side) };
-  const food: Pin[] =
-    picture.food === null ? [] : [{ kind: "food", cell: picture.food, ...boxAt(view, picture.food, side) }];
+  const head: Pin = { kind: "head", cell: picture.head, ...boxAt(view, picture.head) };
+  const food: Pin[] = picture.food === null ? [] : [{ kind: "food", cell: picture.food, ...boxAt(view, picture.food) }];
   const taken = [head, ...food];
   const pins = sensed.map((cell): Pin => ({ kind: "sensed", cell, ...boxAt(view, cell, 7) }));
   function label(wanted: Pin, origin: Box) {
@@ -76,18 +76,23 @@ function pinsOf(picture: Picture, view: View, keys: MarkedKeys | undefined, sens
     pins.push(placed);
   }
 
-  if (view.unit === null) pins.push(...taken);
+  if (view.rings) pins.push(...taken);
   if (ending === "wall" || ending === "body") {
-    const [[x, y], size] = [target(picture, view, heading, side / 2), Math.min(Math.max(side / 2, 12), 26)];
+    const [[x, y], size] = [
+      target(picture, view, heading, 0.6 * head.width),
+      Math.min(Math.max(head.width / 2, 12), 26),
+    ];
     const crash: Pin = { kind: "crash", text: "✕", ...inside({ x, y, width: size, height: size }, view.bounds) };
     taken.push(crash);
     pins.push(crash);
   }
   const marked = keys && !ending ? keyPins(picture, view, keys, head) : [];
   for (const pin of marked) label(pin, head);
-  if (view.unit === null) {
-    if (!marked.length) label({ kind: "name", text: "head", x: head.x, y: head.y - 27, ...NAME }, head);
-    for (const ring of food) label({ kind: "name", text: "food", x: ring.x, y: ring.y + 27, ...NAME }, ring);
+  if (view.rings) {
+    if (!marked.length)
+      label({ kind: "name", text: "head", x: head.x, y: head.y - head.height / 2 - 12, ...NAME }, head);
+    for (const ring of food)
+      label({ kind: "name", text: "food", x: ring.x, y: ring.y + ring.height / 2 + 12, ...NAME }, ring);
   }
   return pins;
 }
@@ -104,12 +109,12 @@ export function showPins(layer: HTMLElement, picture: Picture, view: View, keys?
   layer.querySelector("path")!.setAttribute("d", leaders(pins));
   const holder = layer.lastElementChild!;
   while (holder.children.length > pins.length) holder.lastChild!.remove();
-  pins.forEach(({ kind, x, y, width, height, text = "", cell, key, fatal = false }, index) => {
+  pins.forEach(({ kind, x, y, width, height, text = "", cell, key, fatal = false, target = [x, y] }, index) => {
     const element = (holder.children[index] ?? holder.appendChild(document.createElement("div"))) as HTMLElement;
     element.className = "pin";
     element.textContent = text;
     element.style.cssText = `transform: translate(${x}px, ${y}px); width: ${width}px; height: ${height}px`;
     element.onclick = key ? () => keys!.press(key) : null;
-    Object.assign(element.dataset, { kind, cell: cell ?? "", key: key ?? "", fatal });
+    Object.assign(element.dataset, { kind, cell: cell ?? "", key: key ?? "", fatal, target });
   });
 }

@@ -14,6 +14,7 @@ const VIEW = new THREE.Vector3(0.5, 0.38, 1).normalize();
 const MAX_OUTLINES = 2000;
 const MAX_DOTS = 5000;
 const MAX_SENSED = 128;
+const WIDEST_RING = 90;
 const BUTTONS_HEIGHT = 28; // of those over the view
 
 /** How far along VIEW the camera must be from a box's centre to see all its corners, with room for labels. */
@@ -208,11 +209,13 @@ export class Space {
       return [((1 + x / scale) * width) / 2, ((1 - y / scale) * height) / 2];
     };
     const place = (cell: number) => this.at(cell).toArray();
+    const widthAt = (cell: number) =>
+      Math.min((1.1 * uniforms.focal.value) / camera.position.distanceTo(this.at(cell)), WIDEST_RING);
     const bounds = { left: 0, top: BUTTONS_HEIGHT, right: width, bottom: height };
     showPins(
       this.layer,
       picture,
-      { steps: this.nesting.steps, place, toScreen, bounds, unit: null },
+      { steps: this.nesting.steps, place, toScreen, bounds, widthAt, rings: true },
       this.keys,
       this.sensed,
     );

@@ -7,11 +7,12 @@ export type Reply = Protocol["reply"];
 
 const GOODBYE = 4000; // The lab keeps the games of a socket that closes in any other way.
 const LONGEST_WAIT = 1500;
+const STALE = 3000; // milliseconds after which a key is dropped, since a move that is made blind could be fatal
 
 interface Listener {
   receive(reply: Reply): void;
-  /** The lab has answered a new socket. Returns what must be asked first, if it has forgotten this table. */
-  greeted(known: boolean): Request[];
+  /** What must be asked first of a lab that has heard nothing from this table, or has forgotten it. */
+  restart(): Request[];
   changed(): void;
 }
 
@@ -20,6 +21,7 @@ export class Connection {
   pending: Request[] = [];
   lost = false;
   private readonly key = crypto.getRandomValues(new Uint32Array(4)).join("-");
+  private readonly sentAt = new WeakMap<Request, number>();
   private socket?: WebSocket;
   private ready = false;
   private count = 0;
@@ -54,6 +56,7 @@ export class Connection {
   send(request: Request) {
     const numbered = { ...request, number: ++this.count };
     this.pending = [...this.pending, numbered];
+    this.sentAt.set(numbered, Date.now());
     if (this.ready) this.write(numbered);
   }
 
@@ -69,9 +72,11 @@ export class Connection {
     if (reply.type === "status") {
       this.pending = this.pending.filter((request) => request.number! > reply.heard);
       if (!this.ready) {
-        const unheard = this.pending;
+        const isStale = (request: Request) => request.type === "key" && Date.now() - this.sentAt.get(request)! > STALE;
+        const unheard = this.pending.filter((request) => !isStale(request));
         [this.ready, this.lost, this.failures, this.pending] = [true, false, 0, []];
-        for (const request of [...this.listener.greeted(reply.heard > 0), ...unheard]) this.send(request);
+        const again = reply.heard ? unheard : [...this.listener.restart(), ...unheard];
+        for (const request of again) this.send(request);
       }
     }
     this.listener.receive(reply);

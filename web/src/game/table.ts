@@ -40,7 +40,7 @@ export class Table {
   };
   readonly connection = new Connection({
     receive: (reply) => this.receive(reply),
-    greeted: (known) => (known ? [] : this.restart()),
+    restart: () => this.restart(),
     changed: () => this.update({}),
   });
   private nextSeek?: Request;
@@ -48,11 +48,10 @@ export class Table {
   private readonly listeners = new Set<() => void>();
 
   send(request: Request) {
-    // A move that is made blind, long after its key, could be fatal.
-    if (this.state.lost && ["key", "step"].includes(request.type)) return;
     this.sendSeek();
     this.connection.send(request);
-    this.update({ problems: this.state.problems.filter((problem) => problem.place !== "game") });
+    const outdated = (problem: Problem) => problem.place === "game" || ["change", "choose"].includes(request.type);
+    this.update({ problems: this.state.problems.filter((problem) => !outdated(problem)) });
   }
 
   /** One at a time, since each replays the game. The latest wish waits its turn. */

@@ -3,7 +3,7 @@ import { memo, useId, useState } from "react";
 
 import { useColours } from "../board/colours";
 import type { TableInfo } from "../protocol";
-import { ARROWS } from "../words";
+import { ARROWS, distinctly } from "../words";
 
 const PLACES: Record<string, number[]> = { left: [0, 1], up: [1, 0], right: [2, 1], down: [1, 2] };
 const COMPASS: Record<string, string> = { N: "north", E: "east", S: "south", W: "west" };
@@ -53,7 +53,7 @@ function explain(table: TableInfo, state: number): string {
   const food = [...table.directions[state >> 4]].map((letter) => COMPASS[letter]).join("-");
   const situation = `The food is to the ${food}, and ${blocked.length ? `blocked: ${blocked.join(", ")}` : "nothing is blocked"}.`;
   if (!move) return `${situation} The snake has never met this.`;
-  const all = table.moves.map((name, index) => `${ARROWS[name]}\u00a0${scores[index].toFixed(1)}`).join(", ");
+  const all = table.moves.map((name, index) => `${ARROWS[name]}\u00a0${distinctly(scores, 1)[index]}`).join(", ");
   return `${situation} It goes ${move} (${VERDICTS[verdict]}). Scores: ${all}`;
 }
 

@@ -6,7 +6,7 @@ import { useEffect, useState } from "react";
 import { remember } from "../address";
 import { useTable, useTableState, YOU } from "../game/table";
 import { LiveInside } from "../inside/Inside";
-import { Waiting } from "../parts";
+import { Hint, Waiting } from "../parts";
 import type { Lab, Setup } from "../protocol";
 import { Compass, CompassCard } from "./Compass";
 import { Controls } from "./Controls";
@@ -88,6 +88,10 @@ export function PlayPage({ lab, query, ...props }: { lab: Lab; query: URLSearchP
           {!race && !playing && <LiveInside table={table} opened={query.has("look")} />}
           <WorldForm table={table} scene={scene} cubes={cubes} setCubes={(on) => setView({ cubes: on, dimensions })} />
           {!race && <TryNext lab={lab} />}
+          <Hint>
+            Keys: Space pause, . one move, N new game{!race && ", H hand over"}. This page's address reopens the same
+            game.
+          </Hint>
         </Stack>
       )}
       {dimensions > 3 && <Explanation />}

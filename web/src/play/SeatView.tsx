@@ -90,9 +90,12 @@ function prompt({ status, players, step, longest }: TableState, yours: boolean, 
 
 const Ending = memo(function Ending(props: { table: Table; seat: number; ending: string; alone: boolean }) {
   const { table, seat, ending } = props;
+  const look = props.alone
+    ? { size: "compact-sm", variant: "default" }
+    : { size: "compact-xs", variant: "default", h: 24, px: 5 };
   return (
-    <Group gap="4px 6px" justify="center">
-      <Text fw={700} role="status" mr={6}>
+    <Group gap={props.alone ? 6 : 4} justify="center">
+      <Text fw={700} size={props.alone ? "md" : "sm"} role="status" mr={4}>
         {ENDINGS[ending]}
       </Text>
       {props.alone && (
@@ -102,18 +105,17 @@ const Ending = memo(function Ending(props: { table: Table; seat: number; ending:
       )}
       {CRASHES.includes(ending) && (
         <Button
-          size="compact-sm"
-          variant="default"
+          {...look}
           title="Go back to the last move at which the tail could still be reached"
           onClick={() => table.send({ type: "rescue", seat })}
         >
           Last way out
         </Button>
       )}
-      <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "record" })}>
+      <Button {...look} onClick={() => table.send({ type: "save", seat, kind: "record" })}>
         Download
       </Button>
-      <Button size="compact-sm" variant="default" onClick={() => table.send({ type: "save", seat, kind: "gif" })}>
+      <Button {...look} onClick={() => table.send({ type: "save", seat, kind: "gif" })}>
         Save GIF
       </Button>
     </Group>

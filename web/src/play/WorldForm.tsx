@@ -4,6 +4,7 @@ import { hasWebGL, ViewSwitch } from "../board/BoardView";
 import { type Table, useTableState } from "../game/table";
 import { Card, Hint } from "../parts";
 import type { Change, Scene } from "../protocol";
+import { count } from "../words";
 import { Choice } from "./Choice";
 import { focusBoard } from "./focus";
 import { Problems } from "./Problems";
@@ -31,7 +32,7 @@ export function WorldForm(props: { table: Table; scene: Scene; cubes: boolean; s
   }
 
   return (
-    <Card title="Board" aside={<Hint>{`${board.shape.length}-D: ${board.shape.join(" × ")}`}</Hint>}>
+    <Card title="Board" aside={<Hint>{`${board.shape.length}-D, with ${count(board.cells)} cells`}</Hint>}>
       <Stack gap="xs">
         <Group gap="4px 12px">
           {Object.entries(BOARDS).map(([kind, boards]) => (

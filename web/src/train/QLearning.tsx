@@ -40,7 +40,7 @@ export function TableCard({ view }: { view: QView }) {
       title="What it has learned"
       hint="Its Q-table: a row for where the food lies, a column for which sides are blocked, and an arrow for the move it likes best."
     >
-      <QTable table={view.table} state={view.state} />
+      <QTable table={view.table} state={view.state} when={view.game.ending ? "At the end" : "Now"} />
     </Card>
   );
 }

@@ -57,7 +57,7 @@ export function RunControls({ run, lab, refresh }: { run: RunInfo; lab: Lab; ref
             {run.budget && run.state !== "finished" ? ` of ${count(run.budget)}` : ""}
           </Figure>
           <Figure label="Best practice game">{count(run.best_score)}</Figure>
-          <Figure label="Champion's mean, in other games">{run.champion_score?.toFixed(1) ?? "–"}</Figure>
+          <Figure label="Champion's mean">{run.champion_score?.toFixed(1) ?? "–"}</Figure>
         </Group>
       </Group>
       <Progress value={100 * run.progress} size="sm" aria-label="Budget spent" />

@@ -75,7 +75,7 @@ class Opening:
             "board": (lab_board, "board"),
             "rules": (lambda name: require_known("rule set", [name], RULE_SETS), "board"),
             "home": (self._agent_of, "board"),
-            "seed": (_seed, "seed"),
+            "seed": (_seed, "board"),
         }
         unusable = [
             name for name, value in setup if name in checks and value and not self._usable(value, *checks[name])
