@@ -91,7 +91,9 @@ def test_the_fatal_decision_is_shown_and_the_crash_marked_and_nothing_covers_the
     expect(decision(page)).to_have_text(f"Its last decision: it chose {move}.")
     blocked = ", ".join(side for side in ("left", "up", "right", "down") if game.is_fatal(side))
     page.get_by_role("grid").locator("td").first.hover()  # A resting pointer doesn't take the sentence over.
-    expect(page.locator("[data-now]")).to_contain_text(re.compile(f"At the end: .*blocked: {blocked}. It goes {move}"))
+    expect(page.locator("[data-now]")).to_contain_text(
+        re.compile(f"At the end: .*blocked: {blocked}. Its best move is {move}")
+    )
 
     board, crash = page.locator(".board").bounding_box(), page.locator(".pin[data-kind=crash]").bounding_box()
     row, column = game.neighbour(game.head, move)

@@ -113,6 +113,32 @@ def test_the_name_senses_and_scores_belong_to_the_move_that_was_made(lab, seed, 
             witness.check()
 
 
+SEATS, PLAYERS = st.integers(0, 2), st.sampled_from(["you", "greedy", "random", "ppo-6x6", "gone", None])
+REQUESTS = st.one_of(
+    st.tuples(st.just("hand"), st.fixed_dictionaries({"seat": SEATS, "player": PLAYERS})),
+    st.tuples(st.just("choose"), st.fixed_dictionaries({"seat": SEATS, "player": PLAYERS, "afresh": st.booleans()})),
+    st.tuples(st.sampled_from(["remove", "rescue"]), st.fixed_dictionaries({"seat": SEATS})),
+    st.tuples(st.just("change"), st.fixed_dictionaries({"board": st.sampled_from(["4x4", "3x3x3", "x"])})),
+    st.tuples(st.just("seek"), st.fixed_dictionaries({"step": st.integers(0, 9)})),
+    st.tuples(st.just("key"), st.fixed_dictionaries({"action": st.integers(0, 5)})),
+    st.tuples(st.sampled_from(["add", "pause", *["step"] * 6]), st.just({})),
+)
+
+
+@settings(max_examples=60)
+@given(requests=st.lists(REQUESTS, min_size=10, max_size=40))
+def test_whatever_is_asked_a_race_stays_in_step_with_one_person_at_most(lab, requests):
+    with ExitStack() as sockets:
+        witness = Witness(lab, sockets, seed=0)
+        witness.do("add")
+        for kind, fields in requests:
+            for _ in range(3 if kind == "step" else 1):
+                witness.do(kind, **fields)
+            frames, players = witness.table.frames, [player["id"] for player in witness.table.players]
+            assert len({frame["step"] for frame in frames if "ending" not in frame}) <= 1
+            assert (len(players), players.count("you") <= 1) == (len(frames), True)
+
+
 def test_a_repeated_request_is_obeyed_once(lab):
     with lab.table("?table=repeat") as table:
         table.open("greedy")

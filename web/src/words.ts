@@ -34,6 +34,6 @@ export const PLACES = ["1st", "2nd", "3rd", "4th"];
 export function distinctly(values: number[], fewest: number): string[] {
   for (let digits = fewest; ; digits++) {
     const words = values.map((value) => value.toFixed(digits));
-    if (new Set(words).size >= new Set(values).size || digits === 6) return words;
+    if (new Set(words.map(Number)).size >= new Set(values).size || digits === 6) return words;
   }
 }

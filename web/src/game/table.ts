@@ -64,6 +64,10 @@ export class Table {
     this.send({ type: "change", seed: "" });
   }
 
+  playYourself() {
+    this.send({ type: "choose", seat: 0, player: YOU, afresh: true });
+  }
+
   dismiss(problem: Problem) {
     this.update({ problems: this.state.problems.filter((each) => each !== problem) });
   }

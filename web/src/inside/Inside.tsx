@@ -56,7 +56,7 @@ export function Thoughts(props: { brain: Brain; insight: Insight; dimensions: nu
           These rules ignore a reversal, so it {last ? "went" : "goes"} <b>{made}</b>.
         </>
       )}
-      {!insight.scores.length && " It has a memory, and can't be asked about this move again."}
+      {!insight.scores.length && " It can't be asked about this move again."}
     </Text>
   );
   if (!insight.scores.length) return decision;

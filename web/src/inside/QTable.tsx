@@ -54,7 +54,7 @@ function explain(table: TableInfo, state: number): string {
   const situation = `The food is to the ${food}, and ${blocked.length ? `blocked: ${blocked.join(", ")}` : "nothing is blocked"}.`;
   if (!move) return `${situation} The snake has never met this.`;
   const all = table.moves.map((name, index) => `${ARROWS[name]}\u00a0${distinctly(scores, 1)[index]}`).join(", ");
-  return `${situation} It goes ${move} (${VERDICTS[verdict]}). Scores: ${all}`;
+  return `${situation} Its best move is ${move} (${VERDICTS[verdict]}). Scores: ${all}`;
 }
 
 /** A cell for each situation, showing its best move. Pointing at one, or the arrow keys, explain it. */

@@ -11,6 +11,7 @@ export function Choice({ choose, ...props }: SelectProps & { choose: (value: str
       onChange={(value) => value && choose(value)}
       onOptionSubmit={focusBoard}
       {...props}
+      comboboxProps={{ shadow: "md", ...props.comboboxProps }}
     />
   );
 }

@@ -79,6 +79,7 @@ export function PlayPage({ lab, query, ...props }: { lab: Lab; query: URLSearchP
       </div>
       {scene && (
         <Stack gap="sm">
+          {!race && narrow && <TryNext lab={lab} />}
           <Players table={table} scene={scene} race={race} />
           {dimensions > 2 && playing && (
             <CompassCard dimensions={dimensions} cubes={cubes}>
@@ -87,7 +88,7 @@ export function PlayPage({ lab, query, ...props }: { lab: Lab; query: URLSearchP
           )}
           {!race && !playing && <LiveInside table={table} opened={query.has("look")} />}
           <WorldForm table={table} scene={scene} cubes={cubes} setCubes={(on) => setView({ cubes: on, dimensions })} />
-          {!race && <TryNext lab={lab} />}
+          {!race && !narrow && <TryNext lab={lab} />}
           <Hint>
             Keys: Space pause, . one move, N new game{!race && ", H hand over"}. This page's address reopens the same
             game.

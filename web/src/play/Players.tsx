@@ -42,9 +42,7 @@ export function Players({ table, scene, race }: { table: Table; scene: Scene; ra
         )}
         {!race && id !== YOU && (
           <Group justify="space-between" gap="xs">
-            <Button onClick={() => table.send({ type: "choose", seat: 0, player: YOU, afresh: true })}>
-              Play yourself
-            </Button>
+            <Button onClick={() => table.playYourself()}>Play yourself</Button>
             {canSearch && <Search table={table} seat={0} race={false} />}
           </Group>
         )}

@@ -9,6 +9,7 @@ import { SeatHeading } from "./SeatHeading";
 import { crossOf, type Steering } from "./useSteering";
 
 const CRASHES = ["wall", "body"];
+const TOUCH = matchMedia("(hover: none) and (pointer: coarse)");
 
 /** The best score of this player in this world, kept by the browser. A game that changed hands counts for nobody. */
 function useBest(key: string, score: number, counts: boolean): number {
@@ -70,6 +71,10 @@ export function SeatView(props: { table: Table; seat: number; cubes: boolean; st
           <Waiting text={state.lost ? "The connection is lost. Trying again…" : state.busy!} />
         ) : ending ? (
           <Ending table={table} seat={seat} ending={ending} alone={alone} />
+        ) : alone && !yours && TOUCH.matches ? (
+          <Anchor component="button" size="sm" fw={600} onClick={() => table.playYourself()}>
+            Play yourself, and steer by touch
+          </Anchor>
         ) : (
           <Text size="sm" ta="center" data-prompt>
             {prompt(state, yours, deep, crossOf(steering))}
