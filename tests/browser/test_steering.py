@@ -106,6 +106,18 @@ def test_choices_made_faster_than_they_are_answered_all_hold(visit):
     expect(page).to_have_url(re.compile(f"{players}&board=6x6&wrap=true&rules=standard&seed=1$"))
 
 
+def test_a_second_removal_cant_hit_a_player_who_has_moved_up(lab, new_page):
+    page = new_page(f"{lab.url}?page=race&agent=greedy&agent=random&agent=cycle", script=LINES["direct"])
+    boxes = [button(page, f"Remove player {seat}").bounding_box() for seat in (1, 2)]
+    page.evaluate("() => { window.held = []; sockets[0].later = (work) => held.push(work); }")
+    for box in boxes:
+        page.mouse.click(box["x"] + 10, box["y"] + 10)
+    page.evaluate("() => { delete sockets[0].later; held.forEach((work) => work()); }")
+    expect(page.locator("[data-player]")).to_have_text(["random", "cycle"])
+    page.wait_for_timeout(300)
+    expect(page).to_have_url(re.compile("race&agent=random&agent=cycle&board"))
+
+
 def test_a_closed_socket_loses_neither_the_game_nor_its_settings(visit):
     page = visit("agent=perfect&board=8x8&seed=2&look")
     until(lambda: number(page, "Moves") > 5)
@@ -119,6 +131,21 @@ def test_a_closed_socket_loses_neither_the_game_nor_its_settings(visit):
     flat_out(page)
     expect(page.get_by_text("Filled the board")).to_be_visible()
     assert number(page, "Moves") == len(snakelab.load("perfect").advance(Game("8x8", seed=2), 10**6))
+
+
+def test_keys_pressed_long_before_the_connection_is_back_move_nothing(lab, new_page):
+    page = new_page(f"{lab.url}?{CENTRED}", script=LINES["direct"], allowed="WebSocket")
+    expect(prompt(page)).to_contain_text("Press an arrow key")
+    pause(page)
+    refused = "class extends Real { constructor(url) { super(url); this.close(); } }"
+    page.evaluate(f"() => {{ window.Real = WebSocket; WebSocket = {refused}; sockets.at(-1).close(); }}")
+    expect(page.get_by_text("The connection is lost")).to_be_visible()
+    for key in ("Space", ".", "a"):
+        page.keyboard.press(key)
+    page.wait_for_timeout(3100)
+    page.evaluate("void (WebSocket = Real)")
+    expect(prompt(page)).to_contain_text("Press an arrow key")
+    stays(page, 0)
 
 
 @pytest.mark.parametrize(("printed", "legend"), [("цфыв", "W A S D"), ("zqsd", "Z Q S D")])

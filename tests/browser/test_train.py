@@ -131,4 +131,4 @@ def test_a_sweep_from_a_terminal_is_shown_with_its_runs(lab, new_page):
     page.get_by_title("1-move-scorer-seed1").click()
     expect(page.get_by_text("trial/1-move-scorer-seed1").first).to_be_visible()
     for name in ("trial/../trial/1-move-scorer-seed1", "/1-move-scorer-seed1", "trial/..", "../trial"):
-        assert lab.get("run", name=name)["state"] == "broken"
+        assert lab.get("run", name=name)["state"] == "missing"

@@ -45,7 +45,8 @@ def test_the_first_screen_says_what_plays_and_what_to_do(lab, new_page):
     for _ in range(2):
         page.go_back()
         button(page, "Watch a snake learn").click()
-        expect(page.get_by_text("The snake practises")).to_be_visible()
+        expect(button(page, "Stop")).to_be_visible()
+    expect(page.get_by_text("The snake practises")).to_be_visible()
     (run,) = lab.get("runs")
     lab.order(run["name"], "stop")
 
@@ -193,6 +194,45 @@ def test_a_link_loses_only_its_missing_agent(lab, new_page):
     page = new_page(f"{lab.url}?page=race&agent=cycle&agent=run:gone&agent=random&board=6x6&seed=7")
     expect(page.get_by_role("alert")).to_contain_text("no run called 'gone'")
     expect(page).to_have_url(re.compile("agent=cycle&agent=random&board=6x6.*seed=7$"))
+
+
+def test_a_notice_outlasts_looking_inside(lab, new_page):
+    page = new_page(f"{lab.url}?agent=run:gone&look")
+    expect(decision(page)).to_be_visible()
+    expect(page.get_by_role("alert")).to_contain_text("no run called 'gone'")
+
+
+def test_the_timeline_goes_where_it_is_clicked_and_keeps_the_arrows(lab, new_page):
+    page = new_page(f"{lab.url}?agent=cycle&seed=1")
+    until(lambda: number(page, "Moves") > 12)
+    page.locator(".mantine-Slider-root").first.click()
+    expect(prompt(page)).to_contain_text("Wound back")
+    longest, step = int(page.get_by_role("slider", name="Move").get_attribute("aria-valuemax")), number(page, "Moves")
+    assert 0.3 * longest < step < 0.6 * longest
+    page.keyboard.press("ArrowLeft")
+    expect(figure(page, "Moves")).to_have_text(str(step - 1))
+    expect(prompt(page)).to_contain_text(f"Wound back from move {longest}.")
+
+
+def test_a_shared_game_is_credited_to_both_in_a_race_and_on_its_page(lab, new_page, tmp_path):
+    page = new_page(f"{lab.url}?page=race&agent=greedy&agent=random&board=6x6&seed=1")
+    until(lambda: number(page, "Score") > 2)
+    pause(page)
+    page.get_by_role("slider", name="Move").press("ArrowLeft")
+    button(page, "Take over here").click()
+    expect(page.locator("[data-about]").first).to_contain_text("Took over after move")
+    for key in "wa":
+        page.keyboard.press(key)
+    expect(page.get_by_role("status", name="The result")).to_contain_text("greedy and You win by")
+    with page.expect_download() as download:
+        button(page, "Save as a page").click()
+    download.value.save_as("race.html")
+    saved = new_page((tmp_path / "race.html").as_uri(), reduced_motion="reduce")
+    saved.get_by_role("switch", name="Look inside").click()
+    expect(decision(saved)).to_be_visible()
+    expect(player(saved)).to_have_text("greedy")
+    saved.get_by_role("slider", name="Move").press("End")
+    expect(player(saved)).to_have_text("You")
 
 
 def test_mistakes_are_said_plainly_beside_their_field(lab, new_page):

@@ -45,13 +45,17 @@ def test_a_long_game_keeps_insights_into_its_start_and_its_end(monkeypatch):
     assert track.insights[299] == whole.insights[299]
 
 
-def test_an_agent_that_took_over_explains_only_its_own_moves():
+def test_each_agent_of_a_game_explains_its_own_moves():
     seat = Seat(Game(seed=0), "greedy", snakelab.load("greedy"))
     seat.advance(30)
     seat.hand("ppo-10x10", snakelab.load("ppo-10x10"))
     seat.advance(10)
     track = seat.track(1)
-    assert (list(track.insights), track.player.caveat) == (list(range(30, 40)), "Took over after move 30.")
+    assert [(author.player.name, author.player.since) for author in track.authors] == [("greedy", 0), ("ppo-10x10", 30)]
+    assert list(track.insights) == list(range(40))
+    assert [len(track.insights[step]["inputs"]) for step in (0, 30)] == [
+        len(each.brain.inputs) for each in track.authors
+    ]
 
 
 def test_the_command_refuses_before_it_loses_anything(cli, monkeypatch):

@@ -158,6 +158,7 @@ def test_a_repeated_request_is_obeyed_once(lab):
     ],
 )
 def test_a_race_goes_by_score_and_between_full_boards_by_moves(finishes, places, verdict):
-    outcome = outcome_of([Finish(*each) for each in finishes])
+    finishes = [Finish([name], *rest) for name, *rest in finishes]
+    outcome = outcome_of(finishes)
     assert (outcome.places, outcome.verdict[: len(verdict)]) == (places, verdict)
-    assert outcome_of([Finish(*each) for each in [*finishes, ("slow", 0, 0, None)]]) is None
+    assert outcome_of([*finishes, Finish(["slow"], 0, 0, None)]) is None

@@ -54,3 +54,17 @@ def test_a_sweeps_run_is_changed_by_no_interface(lab):
     with pytest.raises(InputError, match="can't be changed alone"):
         snakelab.resume(lab.runs / name, generations=2)
     assert files_of(lab.runs / "trial") == before
+
+
+def test_a_removed_agent_plays_on_where_it_sits_and_comes_back_under_a_free_name(lab):
+    def load(gene):
+        return lab.http.post("/api/agents", params={"name": "net.txt"}, content=",".join([gene] * 18)).json()["id"]
+
+    with lab.table() as table:
+        table.open(first := load("1"))
+        post(lab, "remove", {"kind": "agent", "name": first}).raise_for_status()
+        assert table.ask("change", "scene", seed="")["players"][0]["name"] == "net.txt"
+    second = load("2")
+    post(lab, "bin/bring-back", id=lab.get("bin")[0]["id"]).raise_for_status()
+    names = {agent["id"]: agent["name"] for agent in lab.get("agents")}
+    assert (names[first], names[second]) == ("net.txt 2", "net.txt")

@@ -320,19 +320,25 @@ export interface Reel {
  * One whole game, from which any of its positions can be read.
  */
 export interface Track {
-  player: Player;
+  authors: Author[];
   trail: number[];
   headings: number[];
   stages: Stage[];
   steps: number;
   to: number[];
   ending: string | null;
-  brain?: Brain | null;
   insights: {
     [k: string]: {
       [k: string]: unknown;
     };
   };
+}
+/**
+ * Of the moves from `player.since` until the next took over.
+ */
+export interface Author {
+  player: Player;
+  brain?: Brain | null;
 }
 /**
  * What holds from one step until the snake next eats.
@@ -417,7 +423,7 @@ export interface RunInfo {
   kind: string;
   board: string;
   unit: string;
-  state: "starting" | "training" | "stopped" | "finished" | "broken";
+  state: "starting" | "training" | "stopped" | "finished" | "broken" | "missing";
   ours: boolean;
   speed?: number | null;
   paused: boolean;

@@ -103,18 +103,28 @@ class Stage(Message):
     food: int | None
 
 
+class Author(Message):
+    """Of the moves from `player.since` until the next took over."""
+
+    player: Player
+    brain: Brain | None = None
+
+
 class Track(Message):
     """One whole game, from which any of its positions can be read."""
 
-    player: Player
+    authors: list[Author]
     trail: list[int]  # the first body from its tail, and then each cell that the head entered
     headings: list[int]  # [step]
     stages: list[Stage]
     steps: int
     to: list[int]  # as in a Frame, at the last step
     ending: str | None
-    brain: Brain | None = None
     insights: dict[int, dict[str, Any]]  # [step] the fields of its Insight that differ from the one before
+
+    @property
+    def names(self) -> list[str]:
+        return [author.player.name for author in self.authors]
 
 
 class Outcome(Message):

@@ -39,14 +39,13 @@ class Page:
     @classmethod
     def of(cls, tracks: Sequence[Track], world: World, seed: int, number: int, speed: float) -> "Page":
         about = f"{world}, seed {seed}" + f", game {number}" * bool(number)
-        outcome = outcome_of(
-            [Finish(each.player.name, each.stages[-1].score, each.steps, each.ending) for each in tracks]
-        )
+        outcome = outcome_of([Finish(each.names, each.stages[-1].score, each.steps, each.ending) for each in tracks])
         return cls(Reel(board=board_info(world.board), about=about, speed=speed, tracks=list(tracks), outcome=outcome))
 
     @property
     def title(self) -> str:
-        return f"{' against '.join(track.player.name for track in self.reel.tracks)} on {self.reel.about}"
+        players = (" and ".join(dict.fromkeys(track.names)) for track in self.reel.tracks)
+        return f"{' against '.join(players)} on {self.reel.about}"
 
     @property
     def result(self) -> str:

@@ -7,7 +7,7 @@ from snakelab.scenes.messages import Outcome
 
 
 class Finish(NamedTuple):
-    name: str
+    names: list[str]  # of all who played it, in order
     score: int
     steps: int
     ending: str | None
@@ -30,9 +30,10 @@ def outcome_of(finishes: Sequence[Finish]) -> Outcome | None:
     first, second = sorted(finishes, key=lambda finish: finish.merit, reverse=True)[:2]
     if first.merit == second.merit:
         return Outcome(places=places, verdict=f"A draw for first place, with a score of {first.score:,}.")
-    twin = [finish.name for finish in finishes].count(first.name) > 1
-    winner = first.name + f" (player {places.index(1) + 1})" * twin
-    wins = "You win" if winner == "You" else f"{winner} wins"
+    twin = [finish.names for finish in finishes].count(first.names) > 1
+    names = list(dict.fromkeys(first.names))
+    wins = " and ".join(names) + f" (player {places.index(1) + 1})" * twin
+    wins += " win" if len(names) > 1 or names == ["You"] else " wins"
     if first.score > second.score:
         return Outcome(places=places, verdict=f"{wins} by {_some(first.score - second.score, 'point')}.")
     return Outcome(

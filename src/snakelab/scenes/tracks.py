@@ -1,7 +1,7 @@
 """Whole games, written down so that a page can show any position without knowing the rules."""
 
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any
 
 import numpy as np
@@ -14,10 +14,11 @@ from snakelab.play.record import Record
 from snakelab.scenes.frames import neighbour_offsets
 from snakelab.scenes.insight import Insights
 from snakelab.scenes.introductions import introduction
-from snakelab.scenes.messages import Insight, Player, Stage, Track
+from snakelab.scenes.messages import Author, Insight, Player, Stage, Track
 
 MAX_MOVES = 1_000_000
 _MOST_INSIGHTS, _LAST_INSIGHTS = 5000, 100
+_MOST_AGENTS = 8  # of one game, that are looked into
 # The compressed bytes of a page's insights, which grow with the board since its games do.
 _BYTES_PER_CELL, _FEWEST_BYTES, _MOST_BYTES = 1200, 300_000, 1_200_000
 
@@ -72,7 +73,7 @@ def _positions(game: Game, moves: np.ndarray) -> Iterator[Game]:
         yield again
 
 
-def _track(player: Player, positions: Iterable[Game], notes: _Notes | None) -> Track:
+def _track(authors: Sequence[tuple[Player, _Notes | None]], positions: Iterable[Game]) -> Track:
     trail: list[int] = []
     headings: list[int] = []
     stages: list[Stage] = []
@@ -85,15 +86,14 @@ def _track(player: Player, positions: Iterable[Game], notes: _Notes | None) -> T
         if not stages or game.score != stages[-1].score:
             stages.append(Stage(step=game.steps, score=game.score, length=game.length, food=game.food_cell))
     return Track.model_construct(
-        player=player,
+        authors=[Author(player=player, brain=notes.insights.brain if notes else None) for player, notes in authors],
         trail=trail,
         headings=headings,
         to=neighbour_offsets(game),
         stages=stages,
         steps=game.steps,
         ending=game.ending,
-        brain=notes.insights.brain if notes else None,
-        insights=notes.changes if notes else {},
+        insights={step: change for _, notes in authors if notes for step, change in notes.changes.items()},
     )
 
 
@@ -110,19 +110,24 @@ def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
     notes.add_last(game, moves, 0)
     caveat = agent.caveat(game.world)
     player = Player(id="", name=agent.name, about=introduction(agent), assist=agent.assist, alone=True, caveat=caveat)
-    return _track(player, _positions(game, moves), notes)
+    return _track([(player, notes)], _positions(game, moves))
 
 
-def track_of_moves(player: Player, agent: Agent | None, game: Game, moves: np.ndarray, games: int) -> Track:
-    """A game that has been played, lately by `player`. A Python function is not run again."""
+def track_of_moves(players: Sequence[tuple[Player, Agent | None]], game: Game, moves: np.ndarray, games: int) -> Track:
+    """A game that has been played, by each of `players` in turn. A Python function is not run again."""
     _require_short(len(moves))
-    notes = _Notes(agent, game, games) if agent and not (agent.decider.users or agent.decider.blame) else None
-    if notes:
-        notes.rethink(game, moves, player.since, while_room=True)
-        notes.add_last(game, moves, player.since)
-    return _track(player, _positions(game, moves), notes)
+    askable = [player for player, agent in players if agent and not (agent.decider.users or agent.decider.blame)]
+    askable, authors = askable[-_MOST_AGENTS:], []
+    ends = [*(player.since for player, _ in players[1:]), len(moves)]
+    for (player, agent), end in zip(players, ends, strict=True):
+        notes = _Notes(agent, game, games * len(askable)) if agent and player in askable else None
+        if notes:
+            notes.rethink(game, moves[:end], player.since, while_room=True)
+            notes.add_last(game, moves[:end], player.since)
+        authors.append((player, notes))
+    return _track(authors, _positions(game, moves))
 
 
 def track_of_record(record: Record, name: str) -> Track:
     _require_short(len(record.moves))
-    return _track(Player(id="", name=name, assist=None, alone=True, caveat=""), record.replay(), None)
+    return _track([(Player(id="", name=name, assist=None, alone=True, caveat=""), None)], record.replay())

@@ -88,7 +88,7 @@ class RunInfo(Message):
     kind: str = ""
     board: str = ""
     unit: str = "steps"
-    state: Literal["starting", "training", "stopped", "finished", "broken"]
+    state: Literal["starting", "training", "stopped", "finished", "broken", "missing"]
     ours: bool = False  # this lab is training it, and so can pace and stop it
     speed: float | None = None  # when it isn't paused
     paused: bool = False

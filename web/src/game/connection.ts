@@ -7,7 +7,8 @@ export type Reply = Protocol["reply"];
 
 const GOODBYE = 4000; // The lab keeps the games of a socket that closes in any other way.
 const LONGEST_WAIT = 1500;
-const STALE = 3000; // milliseconds after which a key is dropped, since a move that is made blind could be fatal
+const STALE = 3000; // milliseconds after which these are dropped, since a move that is made blind could be fatal
+const MOVING = ["key", "step", "pause"];
 
 interface Listener {
   receive(reply: Reply): void;
@@ -72,7 +73,8 @@ export class Connection {
     if (reply.type === "status") {
       this.pending = this.pending.filter((request) => request.number! > reply.heard);
       if (!this.ready) {
-        const isStale = (request: Request) => request.type === "key" && Date.now() - this.sentAt.get(request)! > STALE;
+        const isStale = (request: Request) =>
+          MOVING.includes(request.type) && Date.now() - this.sentAt.get(request)! > STALE;
         const unheard = this.pending.filter((request) => !isStale(request));
         [this.ready, this.lost, this.failures, this.pending] = [true, false, 0, []];
         const again = reply.heard ? unheard : [...this.listener.restart(), ...unheard];

@@ -7,6 +7,7 @@ import { Connection, type Reply, type Request } from "./connection";
 import { Picture } from "./picture";
 
 export const YOU = "you";
+const CHOOSING = ["open", "change", "choose", "add", "remove", "hand"];
 const RESTARTED = "The lab no longer had this game, so it has begun again.";
 
 export interface TableState {
@@ -44,13 +45,12 @@ export class Table {
     changed: () => this.update({}),
   });
   private nextSeek?: Request;
-  private notices: Problem[] = []; // for the next scene
   private readonly listeners = new Set<() => void>();
 
   send(request: Request) {
     this.sendSeek();
     this.connection.send(request);
-    const outdated = (problem: Problem) => problem.place === "game" || ["change", "choose"].includes(request.type);
+    const outdated = (problem: Problem) => problem.place === "game" || CHOOSING.includes(request.type);
     this.update({ problems: this.state.problems.filter((problem) => !outdated(problem)) });
   }
 
@@ -92,7 +92,7 @@ export class Table {
   private restart(): Request[] {
     const { scene, status } = this.state;
     if (!scene || !status) return [];
-    this.notices = [{ type: "error", text: RESTARTED, place: "game" }];
+    this.update({ problems: [{ type: "error", text: RESTARTED, place: "game" }] });
     const turns: Request[] =
       status.by_turns === scene.board.shape.length > 2 ? [] : [{ type: "turns", on: status.by_turns }];
     return [
@@ -108,7 +108,8 @@ export class Table {
     switch (reply.type) {
       case "scene": {
         const pictures = reply.seats.map((frame) => new Picture(frame));
-        const change = { scene: reply, pictures, brain: reply.brain, problems: this.notices.splice(0) };
+        const problems = this.state.scene && !this.state.lost ? this.state.problems : [];
+        const change = { scene: reply, pictures, brain: reply.brain, problems };
         return this.update({ ...change, ...this.moment(reply, pictures, reply.longest) });
       }
       case "tick":

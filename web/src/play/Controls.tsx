@@ -64,20 +64,15 @@ export function Controls({ table, playing }: { table: Table; playing: boolean })
 }
 
 function LiveTimeline({ table }: { table: Table }) {
-  // While a game runs at its latest move the slider stays full, so it needn't be drawn for every tick.
-  const live = useTableState(
-    table,
-    ({ step, longest, status, over }) => step === longest && !status?.paused && !status?.waiting && !over,
-  );
-  useTableState(table, (state) => (live ? state.step >> 6 || Math.sign(state.step) : state.step));
+  const step = useTableState(table, (state) => state.step);
+  const longest = useTableState(table, (state) => state.longest);
   const wish = useWish(table, "seek");
-  const { step, longest } = table.state;
   return (
     <Timeline
       step={wish?.step ?? step}
       longest={longest}
       seek={(to) => table.seek(to)}
-      onFocus={() => live && table.send({ type: "pause", paused: true })}
+      onFocus={() => step === longest && !table.state.status?.waiting && table.send({ type: "pause", paused: true })}
     />
   );
 }

@@ -1,6 +1,6 @@
 import { Anchor, Button, CloseButton, Group, Stack, Switch, Text } from "@mantine/core";
 
-import { type Table, useTableState, YOU } from "../game/table";
+import { type Table, useTableState, useWish, YOU } from "../game/table";
 import { api, useResource } from "../http";
 import { Card, Hint } from "../parts";
 import type { AgentInfo, Choose, Scene } from "../protocol";
@@ -17,12 +17,13 @@ export function Players({ table, scene, race }: { table: Table; scene: Scene; ra
   const agents = useResource<AgentInfo[]>(api("agents", { board: setup.board, wrap: setup.wrap })).data ?? [];
   const players = useTableState(table, (state) => state.players);
   const { learned, id, can_search: canSearch } = players[0];
+  const renumbering = !!useWish(table, "remove"); // Until that is done, a seat's number would mean another player.
   const hint = race && "Everyone gets the same start and, while there is room, the same food.";
   return (
     <Card title={race ? "Who races" : "Who plays"} hint={hint}>
       <Stack gap="xs">
         {players.map((player, seat) => (
-          <Group key={seat} gap="xs" wrap="nowrap">
+          <Group key={seat} gap="xs" wrap="nowrap" inert={renumbering} opacity={renumbering ? 0.5 : 1}>
             <PlayerChoice table={table} seat={seat} race={race} agents={agents} />
             {race && player.can_search && <Search table={table} seat={seat} race />}
             <TakeOver table={table} seat={seat} race={race} />

@@ -47,7 +47,7 @@ export function SeatView(props: { table: Table; seat: number; cubes: boolean; st
         alone={alone}
         best={alone ? best : undefined}
         place={outcome?.places[seat]}
-        about={uncounted || (yours ? "Eat the orange food, and hit neither a wall nor yourself." : undefined)}
+        about={uncounted || undefined}
       />
       <div
         className="board"
@@ -87,7 +87,7 @@ export function SeatView(props: { table: Table; seat: number; cubes: boolean; st
 
 function prompt({ status, players, step, longest }: TableState, yours: boolean, deep: boolean, cross: string): string {
   if (!yours && players.length > 1) return "";
-  if (step < longest) return `Wound back from move ${count(longest)}. A steering key takes over from here.`;
+  if (step < longest) return `Wound back from move ${count(longest)}. ${cross} take over, and drop the later moves.`;
   if (yours && status?.waiting) return deep ? "Press or tap a marked key" : `Press an arrow key or ${cross}, or swipe`;
   if (status?.paused) return "Paused. Space goes on, and . makes one move.";
   return yours ? "Space pauses." : `Press an arrow key or ${cross} to take over.`;

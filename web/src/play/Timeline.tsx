@@ -8,6 +8,7 @@ export function Timeline(props: { step: number; longest: number; seek: (step: nu
       max={Math.max(props.longest, 1)}
       value={props.step}
       onChange={props.seek}
+      onClick={(event) => event.currentTarget.querySelector<HTMLElement>("[role=slider]")!.focus()}
       onFocus={props.onFocus}
       label={(move) => `move ${move}`}
       thumbLabel="Move"

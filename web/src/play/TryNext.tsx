@@ -13,11 +13,11 @@ const LESSON = "q-table";
 /** A lesson that is going on is joined, so that many clicks start one run. Guests can watch any, and start none. */
 async function lesson(owner: boolean): Promise<RunInfo | undefined> {
   const runs = await get<RunInfo[]>(api("runs"));
-  const going = runs.filter((run) => run.state === "training");
+  const going = runs.filter((run) => run.state === "training" || run.state === "starting");
   if (!owner) return going[0] ?? runs.find((run) => run.rounds);
   const { first_speed: speed } = await get<RecipeInfo>(api("recipe", { name: LESSON }));
   const order: Start = { recipe: LESSON, changes: {}, speed };
-  return going.find((run) => run.recipe === LESSON && run.speed) ?? post<RunInfo>(api("runs"), order);
+  return going.find((run) => run.name.startsWith(LESSON) && run.speed) ?? post<RunInfo>(api("runs"), order);
 }
 
 const tile = (icon: ReactNode, text: string) => ({

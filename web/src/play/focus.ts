@@ -17,13 +17,17 @@ export function isForTheGame({ key, target, ctrlKey, metaKey, altKey }: Keyboard
   return !(key.startsWith("Arrow") ? within(USES_ARROWS) : key === " " && within(USES_SPACE));
 }
 
-/** A control that was clicked or tapped doesn't keep the focus, so the next key can't work it again. */
+/**
+ * A control that was clicked or tapped doesn't keep the focus, so the next key can't work it again. The timeline does:
+ * an arrow that was meant to adjust it would otherwise take the game over, and drop its later moves.
+ */
 export function useFocusReturn() {
   useWindowEvent("click", (event) => {
     if (event.detail === 0) return; // It came from the keyboard.
     setTimeout(() => {
       const active = document.activeElement;
-      if (active?.matches(`${USES_SPACE}, [role=slider]`) && !active.closest(TYPING)) focusBoard();
+      if (active?.matches(`${USES_SPACE}, [role=slider]:not([aria-label=Move])`) && !active.closest(TYPING))
+        focusBoard();
     });
   });
 }

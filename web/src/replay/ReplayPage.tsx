@@ -26,7 +26,7 @@ export function ReplayPage({ reel }: { reel: Reel }) {
   const { tapes, step } = playback;
   const [cubes, setCubes] = useState(reel.board.shape.length > 2);
   const [looking, setLooking] = useState(tapes.length === 1);
-  const thinkers = tapes.filter((tape) => tape.track.brain);
+  const thinkers = tapes.filter((tape) => tape.track.authors.some((author) => author.brain));
 
   const outcome = step === playback.longest ? reel.outcome : null;
 
@@ -57,10 +57,10 @@ export function ReplayPage({ reel }: { reel: Reel }) {
           <VisuallyHidden component="h1">{document.title}</VisuallyHidden>
           {outcome && <Verdict outcome={outcome} />}
           <div className="seats" data-many={tapes.length > 1}>
-            {tapes.map(({ track, picture, insight }, seat) => (
+            {tapes.map(({ author, picture, insight }, seat) => (
               <section key={seat} className="seat" aria-label={`Game ${seat + 1}`}>
                 <SeatHeading
-                  player={track.player}
+                  player={author.player}
                   frame={picture.frame}
                   alone={tapes.length === 1}
                   place={outcome?.places[seat]}
@@ -131,24 +131,24 @@ function Controls(props: {
 function Inside(props: { tapes: Tape[]; dimensions: number; on: boolean; setOn: (on: boolean) => void }) {
   const { tapes, dimensions, on, setOn } = props;
   const [chosen, setChosen] = useState(0);
-  const { track, picture, insight } = tapes[chosen];
+  const { track, author, picture, insight } = tapes[chosen];
   const missing =
     picture.frame.step === track.steps
       ? "This is the last position. Step back to see what led to it."
       : "The page has no look inside this move. Of a long game it keeps the start, and for a network the end.";
   return (
-    <InsideCard on={on} setOn={setOn} about={track.brain!.about}>
+    <InsideCard on={on} setOn={setOn} about={author.brain?.about}>
       {tapes.length > 1 && (
         <NativeSelect
           aria-label="Agent"
           mb="sm"
-          data={tapes.map((tape, index) => ({ value: String(index), label: tape.track.player.name }))}
+          data={tapes.map((tape, index) => ({ value: String(index), label: tape.author.player.name }))}
           value={chosen}
           onChange={(event) => setChosen(Number(event.currentTarget.value))}
         />
       )}
       {insight ? (
-        <Thoughts brain={track.brain!} insight={insight} dimensions={dimensions} last={!!picture.frame.ending} />
+        <Thoughts brain={author.brain!} insight={insight} dimensions={dimensions} last={!!picture.frame.ending} />
       ) : (
         <Hint>{missing}</Hint>
       )}

@@ -22,6 +22,11 @@ export class Tape {
     this.picture = new Picture(this.frameAt(0));
   }
 
+  /** Whoever makes the next move, or made the last. */
+  get author() {
+    return this.track.authors.findLast(({ player }) => player.since <= this.picture.frame.step)!;
+  }
+
   get insight() {
     const { step, ending } = this.picture.frame;
     return this.insights.get(ending && ending !== "won" ? step - 1 : step); // The decision that lost the game.

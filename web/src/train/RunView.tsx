@@ -14,6 +14,8 @@ import { RunControls } from "./RunControls";
 export function RunView({ lab, name }: { lab: Lab; name: string }) {
   const { data: run, error, refresh } = useResource<RunInfo>(api("run", { name }), 1000);
   if (!run) return <Waiting text={error ?? "Finding the run…"} />;
+  if (run.state === "missing")
+    return <Problem text={`${run.problem} If it was renamed or removed, it is under Runs.`} />;
   return (
     <Stack>
       <Problem text={error && `${error} Trying again…`} />

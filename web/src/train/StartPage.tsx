@@ -42,7 +42,7 @@ export function StartPage({ lab }: { lab: Lab }) {
     defaultValue: "q-table",
     getInitialValueInEffect: false,
   });
-  const last = useResource<RunInfo[]>(api("runs")).data?.find((run) => run.state !== "broken");
+  const last = useResource<RunInfo[]>(api("runs")).data?.find((run) => !run.problem);
   const recipes = [...new Set([...Object.keys(INTRODUCTIONS), ...Object.keys(lab.recipes)])];
   return (
     <Stack>

@@ -40,7 +40,13 @@ class Lineup:
         return self.seats[number]
 
     def _agent(self, player: str) -> Agent | None:
-        return None if player == YOU else self._library.agent(player, self._guest)
+        """One that has been renamed or removed since it sat down can play on."""
+        try:
+            return None if player == YOU else self._library.agent(player, self._guest)
+        except InputError:
+            if seated := [seat.agents[player] for seat in self.seats if player in seat.agents]:
+                return seated[0]
+            raise
 
     def open(self, setup: m.Setup, *, mend: bool = False, stand_in: bool = False) -> list[m.Problem]:
         opening = Opening(cache(self._agent))

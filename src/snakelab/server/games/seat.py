@@ -14,6 +14,7 @@ from snakelab.play.record import Record, record_of
 from snakelab.play.steering import Steering
 from snakelab.scenes.introductions import introduction, learned_widely
 from snakelab.scenes.messages import Player, Track
+from snakelab.scenes.race import Finish
 from snakelab.scenes.tracks import track_of_moves
 
 MAX_MOVES = 5_000_000
@@ -41,7 +42,8 @@ def _new_stint(id_: str, agent: Agent | None, game: Game) -> Stint:
     since, alone = game.steps, game.score == 0
     if not agent:
         Game(seed=0).step(0)  # Any compiling happens now, not at the first key.
-        return Stint(Player(id=id_, name="You", assist=None, since=since, alone=alone, caveat=""), None)
+        about = "Eat the orange food, and hit neither a wall nor yourself." * (since == 0)
+        return Stint(Player(id=id_, name="You", about=about, assist=None, since=since, alone=alone, caveat=""), None)
     agent.act(game)  # It says now if it can't play here.
     plan = agent.plan(game)
     player = Player(
@@ -100,6 +102,15 @@ class Seat:
     def players(self) -> list[str]:
         """The ids of all who have had the game, in order."""
         return [each.player.id for each in self._stints]
+
+    @property
+    def agents(self) -> dict[str, Agent | None]:
+        return {each.player.id: each.agent for each in self._stints}
+
+    @property
+    def finish(self) -> Finish:
+        names = [each.player.name for each in self._stints]
+        return Finish(names, self.game.score, self.game.steps, self.game.ending)
 
     @property
     def played(self) -> int:
@@ -183,8 +194,7 @@ class Seat:
 
     def track(self, games: int) -> Track:
         """As one of a page's `games` games."""
-        last = self._stints[-1]
-        return track_of_moves(last.player, last.agent, self.game, self._history(), games)
+        return track_of_moves([(each.player, each.agent) for each in self._stints], self.game, self._history(), games)
 
     def record(self) -> Record:
         whole = self._latest

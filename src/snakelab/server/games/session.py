@@ -5,7 +5,7 @@ from typing import Any
 from snakelab.errors import InputError
 from snakelab.scenes.frames import FrameWriter, board_info
 from snakelab.scenes.messages import Player
-from snakelab.scenes.race import Finish, outcome_of
+from snakelab.scenes.race import outcome_of
 from snakelab.server import messages as m
 from snakelab.server.games.lineup import Lineup
 from snakelab.server.games.looking import Looking
@@ -199,9 +199,7 @@ class Session:
         seats = self._seats
         parts: dict[str, Any] = {
             "seats": [writer.frame(seat.game) for writer, seat in zip(self._writers, seats, strict=True)],
-            "outcome": outcome_of(
-                [Finish(seat.player.name, seat.game.score, seat.game.steps, seat.game.ending) for seat in seats]
-            ),
+            "outcome": outcome_of([seat.finish for seat in seats]),
         }
         try:
             if look and self._looking:

@@ -11,9 +11,10 @@ from pathlib import Path
 from pydantic import ValidationError
 
 from snakelab.errors import InputError
-from snakelab.files import has_writer, new_folder, numbered, patiently, read_bytes, write_bytes, writing_to
+from snakelab.files import has_writer, new_folder, patiently, read_bytes, write_bytes, writing_to
 from snakelab.runs.folder import RunFolder
 from snakelab.server.library.catalogue import Library
+from snakelab.server.library.uploads import free_name
 from snakelab.server.resources import Item, Removed
 
 MAX_NAME_LENGTH = 100
@@ -92,11 +93,13 @@ class Housekeeping:
             removed = next((each for each in self.removed() if each.id == id_), None)
             if not removed:
                 raise InputError("That is no longer in the bin.")
-            home = self._library.inside(self._library.uploads.folder) if removed.kind == "agent" else self._library.runs
-            with writing_to(home):
-                home.mkdir(exist_ok=True)
+            runs = self._library.runs
+            with writing_to(runs):
                 for path in _contents(self._bin / id_):
-                    patiently(path.rename, next(each for each in numbered(home / path.name) if not each.exists()))
+                    if removed.kind == "agent":
+                        self._library.uploads.take_back(self._library.inside(path))
+                    else:
+                        patiently(path.rename, runs / free_name(path.name, [each.name for each in runs.iterdir()], "-"))
                 shutil.rmtree(self._bin / id_)
 
     def delete_for_good(self, ids: list[str]) -> None:

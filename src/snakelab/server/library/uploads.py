@@ -3,7 +3,7 @@
 import hashlib
 import itertools
 import threading
-from collections.abc import Callable
+from collections.abc import Callable, Container
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -16,6 +16,11 @@ from snakelab.server.limits import require_lab_size
 
 MAX_UPLOAD_BYTES = 16 * 2**20
 MAX_UPLOADS = 200
+
+
+def free_name(name: str, taken: Container[str], joint: str) -> str:
+    numbered = (f"{name}{joint}{number}" for number in itertools.count(2))
+    return next(each for each in itertools.chain([name], numbered) if each not in taken)
 
 
 def _called(agent: Agent, name: str) -> bytes:
@@ -50,10 +55,18 @@ class Uploads:
                 return stem
             if len(self.files()) >= MAX_UPLOADS:
                 raise InputError(f"The lab keeps at most {MAX_UPLOADS} loaded agents. Remove some first.")
-            taken, numbered = self._names(), (f"{name} {number}" for number in itertools.count(2))
-            free = next(each for each in itertools.chain([name], numbered) if each not in taken)
-            write_bytes(self._checked(self.folder / f"{stem}.safetensors"), _called(agent, free))
+            self._write(stem, agent, name)
         return stem
+
+    def take_back(self, file: Path) -> None:
+        """From the bin."""
+        agent = decode_agent(read_bytes(file), file.stem)
+        with self._naming:
+            self._write(free_name(file.stem, self.files(), "-"), agent, str(agent.origin.get("loaded_as", file.stem)))
+
+    def _write(self, stem: str, agent: Agent, name: str) -> None:
+        file = self._checked(self.folder / f"{stem}.safetensors")
+        write_bytes(file, _called(agent, free_name(name, self._names(), " ")))
 
     def rename(self, stem: str, name: str) -> None:
         with self._naming:

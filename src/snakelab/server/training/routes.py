@@ -33,7 +33,9 @@ def run_routes(library: Library, trainings: TrainingProcesses) -> APIRouter:
                 update={"name": name, "sweep": name.rpartition("/")[0] or None}
             )
         except InputError as error:
-            return r.RunInfo(name=name, state="broken", problem=(child and child.problem) or str(error))
+            if child and child.problem:  # It failed before it had a folder.
+                return r.RunInfo(name=name, state="broken", problem=child.problem)
+            return r.RunInfo(name=name, state="missing", problem=str(error))
 
     @router.get("/recipe")
     def recipe(name: str, changes: Annotated[Json[Any], Query()] = None) -> r.RecipeInfo | r.Fault:
@@ -73,7 +75,7 @@ def run_routes(library: Library, trainings: TrainingProcesses) -> APIRouter:
 
     def resume(name: str, order: r.Order) -> None:
         now = info(name)
-        if now.state == "broken":
+        if now.state in ("broken", "missing"):
             raise InputError(str(now.problem))
         require_no_sweep(library.folder(name))
         budget = {now.unit: int(now.spent) + order.more} if order.more else {}
