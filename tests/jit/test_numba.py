@@ -10,7 +10,7 @@ import pytest
 from numba.extending import overload
 
 import snakelab
-from snakelab.jit import compiled, entry_point, is_compiling, kernel, lanes
+from snakelab.jit import by_address, compiled, entry_point, is_compiling, kernel, lanes, outlined
 from snakelab.jit.foreign import Callee, call_address, checked, flat_numbers
 from snakelab.jit.intrinsics import atomic_add, atomic_load, leading_zeros, trailing_zeros
 
@@ -42,6 +42,25 @@ def test_members_belong_to_their_own_class():
     both = kernel(lambda one, other: (one.run(), one.run(10), one.twice, other.twice, other.best(2, b=3)))
     assert both(Tagged(1, 2, np.array([3])), Other(7)) == (7, 16, 2, 7, 42), "jit/members.py"
     assert snakelab.evaluate("greedy", games=2).mean_score > 50
+
+
+@compiled
+@by_address
+class Holder(NamedTuple):
+    inner: Tagged
+    counts: np.ndarray
+
+    @outlined
+    def count(self, more):
+        self.counts[0] += self.inner.run(more)
+        return self.counts[0]
+
+
+def test_a_tuple_can_be_passed_by_address_to_a_function_that_is_only_linked():
+    twice = kernel(lambda holder: holder.count(1) + holder.count(2))
+    holders = [Holder(Tagged(best, 2, np.array([3])), np.zeros(1, int)) for best in (1, 11)]
+    assert [twice(holder) for holder in holders] == [7 + 15, 17 + 35], "jit/addresses.py"
+    assert "optsize" in twice.inspect_llvm(twice.signatures[0]), "jit/linking.py"
 
 
 def test_indices_are_unsigned():

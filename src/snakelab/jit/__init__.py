@@ -6,6 +6,7 @@ Compiled code allocates nothing and counts no references: Python owns every arra
 negative, since nothing counts from the end.
 """
 
+import gc
 import hashlib
 import sys
 from collections.abc import Callable
@@ -22,15 +23,18 @@ from numba.extending import overload
 from numpy.typing import DTypeLike
 from platformdirs import user_cache_path
 
+from snakelab.jit.addresses import by_address as by_address
 from snakelab.jit.disk_cache import Cache
 from snakelab.jit.indexing import Compiler
+from snakelab.jit.linking import LinkingCompiler
+from snakelab.jit.linking import outlined as outlined
 from snakelab.jit.members import add_method, add_property
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 Class = TypeVar("Class", bound=type)
 
 _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pipeline_class": Compiler}
-_INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True}
+_INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "pipeline_class": LinkingCompiler}
 # Numba checks only a kernel's own file, so the cache's name covers everything that a kernel may call.
 _KERNEL_SOURCES = [f"{name}/**/*.py" for name in ("jit", "game", "senses", "play", "agents", "arena", "training/*")]
 _CACHE_LINE = 128
@@ -112,12 +116,19 @@ def read_only(array: np.ndarray) -> np.ndarray:
 
 
 class _CompileNotice(event.Listener):  # type: ignore[misc]
-    """Says once that a wait is the compiler's. Loading from the cache raises no such event."""
+    """Says once that a wait is the compiler's. Loading from the cache raises no such event.
+
+    It also pauses the garbage collector, which would search the compiler's many objects again and again.
+    """
 
     said = False
     under_way = 0
+    collecting = False
 
     def on_start(self, started: Any) -> None:
+        if not self.under_way:
+            self.collecting = gc.isenabled()
+            gc.disable()
         self.under_way += 1
         if not self.said and started.data["dispatcher"].py_func.__module__.startswith("snakelab."):
             self.said = True
@@ -125,6 +136,8 @@ class _CompileNotice(event.Listener):  # type: ignore[misc]
 
     def on_end(self, ended: Any) -> None:
         self.under_way -= 1
+        if not self.under_way and self.collecting:
+            gc.enable()
 
 
 _notice = _CompileNotice()
