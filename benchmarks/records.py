@@ -1,13 +1,16 @@
 """Play the games behind docs/records.md, and write its tables again.
 
 python benchmarks/records.py
+python benchmarks/records.py --solvers    only the first table
 """
 
 import re
+import sys
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
+from optimum import optimum
 
 import snakelab
 from snakelab.arena.report import mean_interval
@@ -16,6 +19,7 @@ from snakelab.render.words import amount
 
 PAGE = Path(__file__).parents[1] / "docs" / "records.md"
 SEED = 2027
+MOST_SOLVED = 25  # cells of a board whose optimum is computed
 
 
 class Row(NamedTuple):
@@ -35,11 +39,18 @@ class Row(NamedTuple):
 
 
 SOLVERS = [
+    *(Row("perfect", board, "standard", 5000) for board in ("3x3", "4x4", "3x7", "4x6", "5x5", "2^4", "2x3x3")),
+    *(Row("perfect", board, "strict", 5000) for board in ("4x4", "4x6")),
+    Row("perfect", "6x6", "standard", 2000),
     Row("perfect", "6x6", "strict", 2000, "189, twanvl/snake (measured)"),
     Row("perfect", "8x8", "strict", 2000, "489, the same"),
     Row("perfect", "10x10", "strict", 2000, "1,033, the same; 990, moe-new/snake-ai (claimed)"),
+    Row("perfect", "15x17", "standard", 500),
+    Row("perfect", "16x16", "standard", 500),
     Row("perfect", "20x20", "strict", 500, "11,239, the same"),
     Row("perfect", "30x30", "strict", 500, "46,415, moe-new/snake-ai (claimed)"),
+    Row("perfect", "3^3", "standard", 2000),
+    Row("perfect", "5^3", "standard", 1000),
     Row("perfect", "3^4", "standard", 1000, "1,875, a fixed cycle in BurnyCoder/4d-snake (claimed)"),
     Row("perfect", "4^4", "strict", 500, "16,448, the same"),
     Row("perfect", "3^6", "standard", 20),
@@ -100,27 +111,36 @@ def line(row: Row) -> str:
     )
     low, high = report.win_rate_ci95
     filled = (report.mean_score + report.world.rules.start_length) / report.world.board.cells
+    steps = report.outcomes.steps[report.outcomes.endings == Ending.WON]
+    is_solved = not agent.sense and report.world.board.size <= MOST_SOLVED
     cells = [
         row.command,
         f"`{report.assist}`",
         f"{report.win_rate:.1%} ({low:.1%}–{high:.1%})",
-        with_margin(report.outcomes.steps[report.outcomes.endings == Ending.WON], ",.0f"),
+        with_margin(steps, ".1f" if is_solved else ",.0f"),
     ]
     if agent.sense:
         steps, seconds = agent.origin["settings"]["budget"]["steps"], agent.origin["training_seconds"]
         cells.append(f"{with_margin(report.scores, '.1f')}; {filled:.1%} filled; best {report.max_score}")
         cells.append(f"{amount(steps)} steps, " + (f"{seconds / 60:.0f} min" if seconds > 150 else f"{seconds:.0f} s"))
+    elif is_solved:
+        least = optimum(report.world)
+        cells.append(f"{least:.3f}; ours is {steps.mean() / least - 1:.1%} more")
+    else:
+        cells.append("")
     text = f"| {' | '.join([*cells, row.elsewhere])} |"
     print(text, flush=True)
     return text
 
 
 def table(rows: list[Row]) -> str:
-    learned = ["Score", "Training"] * (rows is not SOLVERS)
-    headings = ["`snakelab eval …`", "Assist", "Wins", "Steps to a win", *learned, "Best elsewhere"]
+    more = ["Exact optimum"] if rows is SOLVERS else ["Score", "Training"]
+    headings = ["`snakelab eval …`", "Assist", "Wins", "Steps to a win", *more, "Best elsewhere"]
     return "\n".join([f"| {' | '.join(headings)} |", "|---" * len(headings) + "|", *map(line, rows)]) + "\n"
 
 
 if __name__ == "__main__":
-    tables = iter([table(rows) for rows in (SOLVERS, LEARNED, SEARCHING, ANY, UNIVERSAL)])
-    PAGE.write_text(re.sub(r"(^\|.*\n)+", lambda _: next(tables), PAGE.read_text("utf-8"), flags=re.MULTILINE), "utf-8")
+    chosen = [SOLVERS] if "--solvers" in sys.argv else [SOLVERS, LEARNED, SEARCHING, ANY, UNIVERSAL]
+    tables = iter([table(rows) for rows in chosen])
+    page = re.sub(r"(^\|.*\n)+", lambda old: next(tables, old[0]), PAGE.read_text("utf-8"), flags=re.MULTILINE)
+    PAGE.write_text(page, "utf-8")

@@ -72,12 +72,17 @@ def boxes(most_cells, dimensions=range(2, 7)):
     return list(grown(()))
 
 
-def promised_worlds(most_cells):
-    """The options of every world of up to that many cells in which `perfect` promises to win."""
+def promised_worlds(most_cells, lengths=(1,)):
+    """The options of every world of up to that many cells in which `perfect` promises to win.
+
+    A longer snake starts with any heading for which there is room.
+    """
     return [
         {"board": shape, "wrap": wrap, "rules": rules}
+        | ({"set": {"rules.start_length": length, "rules.start_heading": "random"}} if length > 1 else {})
         for shape in boxes(most_cells)
         for wrap in (False, True)
         for rules in ("standard", "strict")
-        if rules == "standard" or wrap or math.prod(shape) % 2 == 0
+        for length in lengths
+        if length <= max(shape) and (rules == "standard" or wrap or math.prod(shape) % 2 == 0)
     ]

@@ -3,17 +3,20 @@
 import copy
 import math
 import random
+from unittest.mock import patch
 
 import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
+from openings import failed_openings
 from oracle import Oracle
 from worlds import drawn, games, promised_worlds
 
 import snakelab
 from snakelab import Game, InputError
-from snakelab.agents.solving.costs import Cost
+from snakelab.agents.solving.costs import TERMS
+from snakelab.agents.solving.tuning import tuning_for
 from snakelab.arena.arena import Arena
 from snakelab.game.position import Ending
 from snakelab.game.world import World
@@ -33,10 +36,10 @@ def action_to(oracle, cell):
     return next(a for a in range(2 * len(oracle.shape)) if oracle.outcome(a)[1] == cell)
 
 
-def check_invariant(oracle, plan, board):
-    """The route is safe and ends on the food in time, and the body then lies on a cycle through every place."""
+def check_invariant(oracle, plan, board, laps=2):
+    """The route is safe and ends on the food in time, and a cycle of all cells but a spare then holds the body."""
     assert not plan.caveat
-    assert oracle.hunger + len(plan.route) <= board.cells
+    assert oracle.hunger + len(plan.route) <= laps * board.cells
     ahead = copy.copy(oracle)
     ahead.body = list(oracle.body)
     for cell in plan.route:
@@ -44,52 +47,81 @@ def check_invariant(oracle, plan, board):
         ahead.step(action_to(ahead, board.coordinates(cell)))
         assert ahead.ending in (None, "won")
     assert ahead.food is None
-    if ahead.ending == "won":
+    body = [int(np.ravel_multi_index(cell, board.shape)) for cell in ahead.body][::-1]
+    free = set(range(board.cells)) - set(body)
+    if len(free) <= 1 and free <= set(board.beside(body[-1])):
         return
 
-    body = [int(np.ravel_multi_index(cell, board.shape)) for cell in ahead.body]
-    tour = tour_from(plan.cycle, 1)
+    tour = tour_from(plan.cycle, body[0])
     assert all(plan.cycle[cell] in board.beside(cell) for cell in tour)
-    stand_ins = [0]
-    if board.cells % 2 and not board.wrap:  # The corner can take the place of a cell between two of its neighbours.
-        stand_ins = [plan.cycle[c] for c in board.beside(0) if plan.cycle[plan.cycle[c]] in board.beside(0)]
-    assert sorted(tour) == [*range(stand_ins != [0], board.cells)]
-    bodies = ([cell or twin for cell in body] for twin in stand_ins)
-    assert any(tour_from(plan.cycle, each[-1])[: len(each)] == each[::-1] for each in bodies)
+    assert [cell for cell in tour if cell not in free] == body
+    assert oracle.rules == "standard" or tour[: len(body)] == body
+    spares = set(range(board.cells)) - set(tour)
+    assert len(spares) == (board.cells % 2 and not board.wrap)
+    for spare in spares if len(free) > 1 else ():
+        assert any(plan.cycle[plan.cycle[cell]] in board.beside(spare) for cell in board.beside(spare))
 
 
-def hostile_food(style, free, plan, board, dice):
+def hostile_food(style, free, plan, dice):
     """It knows the solver's cycle, which no real food does."""
-    order = [cell for cell in tour_from(plan.cycle, max(plan.route[-1], int(plan.route[-1] == 0))) if cell in free]
+    order = [cell for cell in tour_from(plan.cycle, plan.route[-1]) if cell in free] if len(free) > 1 else []
     if style == "mixed":
-        style = dice.choice(["next", "last", "corner", "any"])
+        style = dice.choice(["next", "next", "last", "spare", "any"])
     if style == "any" or not order:
         return dice.choice(sorted(free))
-    return {"next": order[0], "last": order[-1], "corner": min(free)}[style]
+    return {"next": order[0], "last": order[-1], "spare": min(free - set(order), default=order[0])}[style]
 
 
-@settings(max_examples=120)
+ODD = [
+    {"board": shape, "set": {"rules.start_length": length}}
+    for shape, length in (
+        ((3, 3), 3),
+        ((3, 5), 1),
+        ((5, 5), 4),
+        ((7, 5), 2),
+        ((3, 3, 3), 1),
+        ((9, 7), 4),
+        ((3, 3, 7), 1),
+    )
+]
+
+
+@settings(max_examples=150)
 @given(
-    st.sampled_from(promised_worlds(36))
-    | st.sampled_from([{"board": shape} for shape in ((3, 3), (3, 5), (5, 5), (7, 5), (3, 3, 3), (8, 8))]),
-    st.sampled_from(["next", "last", "corner", "mixed", "any"]),
+    st.sampled_from(promised_worlds(36, lengths=(1, 2, 3, 4))) | st.sampled_from([*ODD, {"board": (8, 8)}]),
+    st.sampled_from(["next", "last", "spare", "mixed", "any"]),
+    st.sampled_from([{}, {}, {"searches": 0}, {"searches": 1, "choices": 1, "visits": 1}]),
     st.integers(0, 2**32),
 )
-def test_the_invariant_holds_on_every_move_against_hostile_food(options, style, seed):
+def test_the_invariant_holds_on_every_move_against_hostile_food(options, style, effort, seed):
+    """With less effort the search often fails, and the solver has only its cycle to follow."""
     game, dice = Game(seed=seed, **options), random.Random(seed)
     oracle, board = Oracle(game), game.board
+    laps = 1 if game.length == 1 and (board.wrap or board.cells % 2 == 0) else 2
+    with patch.dict(tuning_for(board), effort):
+        PERFECT.act(game)
     while not game.over:
         plan, action = PERFECT.plan(game), PERFECT.act(game)
-        check_invariant(oracle, plan, board)
+        check_invariant(oracle, plan, board, laps)
         oracle.step(action)
         assert oracle.body[0] == board.coordinates(plan.route[0])
         food = None
         if oracle.food is None and not oracle.ending:
             free = {int(np.ravel_multi_index(cell, board.shape)) for cell in oracle.open - set(oracle.body)}
-            food = hostile_food(style, free, plan, board, dice)
+            food = hostile_food(style, free, plan, dice)
             oracle.food = board.coordinates(food)
         game.step(action, food=food)
     assert game.ending == oracle.ending == "won"
+
+
+def test_every_straight_start_has_an_opening_wherever_the_food_is():
+    larger = [
+        {"board": shape, "rules": rules, "set": {"rules.start_length": 4, "rules.start_heading": "random"}}
+        for shape, rules in (("15x17", "standard"), ("14x15", "strict"), ("4x21", "strict"), ("4x4x5", "strict"))
+    ]
+    for options in [*promised_worlds(20, lengths=(1, 2, 3, 4)), *larger]:
+        failed, tried = failed_openings(World().but(**options))
+        assert failed == 0 < tried, options
 
 
 @pytest.mark.parametrize("agent", ["perfect", "cycle"])
@@ -100,9 +132,9 @@ def test_every_small_box_is_filled(agent):
         assert report.outcomes.steps.max() < math.prod(options["board"]) ** 2
 
 
-@pytest.mark.parametrize("board", ["8x8", "7x7", "3x4x4"])
-def test_it_wins_with_any_tolls(board):
-    costs = np.random.default_rng(0).normal(0, 5, (40, 2 * len(Cost) + 1))
+@pytest.mark.parametrize("board", ["8x8", "7x7", "3x4x4", "3x3x7", "11x15"])
+def test_it_wins_with_any_costs(board):
+    costs = np.random.default_rng(0).normal(0, 5, (20, 2 * TERMS))
     with Arena(PERFECT, World().but(board=board)) as arena:
         assert (arena.play(0, 3, genomes=costs).endings == Ending.WON).all()
 
@@ -110,10 +142,14 @@ def test_it_wins_with_any_tolls(board):
 @pytest.mark.parametrize(
     ("board", "rules", "games", "most"),
     [
-        ("10x10", "strict", 100, 1000),
-        ("20x20", "strict", 8, 11_000),
-        ("4^4", "strict", 8, 3000),
-        ("3^4", "standard", 40, 930),
+        ("10x10", "strict", 100, 930),
+        ("20x20", "strict", 8, 10_500),
+        ("4^4", "strict", 8, 2100),
+        ("3^4", "standard", 40, 560),
+        ("4x6", "standard", 200, 86),
+        ("5x5", "standard", 200, 110),
+        ("3^3", "standard", 100, 110),
+        ("15x17", "standard", 20, 5700),
     ],
 )
 def test_it_is_quick(board, rules, games, most):
@@ -136,14 +172,20 @@ def test_a_game_does_not_depend_on_those_before_it():
         ({"max_steps": 10_000}, "step limit"),
         ({"rules": "rays"}, "other than standard"),
         ({"set": {"rules.starve_per_cell": 2}}, "starve_per_cell=2"),
-        ({"set": {"rules.start_length": 3}}, "start length of 3"),
+        ({"set": {"rules.start_length": 5}}, "start length of 5"),
         ({"board": "5x7", "rules": "strict"}, "all odd"),
     ],
 )
 def test_without_a_promise_it_says_so_and_plays_well(options, reason):
     report = snakelab.evaluate(PERFECT, games=20, **{"board": "6x6"} | options)
     assert reason in report.caveat == report.as_dict()["caveat"]
-    assert report.mean_score > 0.9 * report.world.board.cells
+    assert report.mean_score + report.world.rules.start_length > 0.9 * report.world.board.cells
+
+
+def test_a_straight_start_of_up_to_four_is_promised_wherever_it_is():
+    start = {"rules.start_length": 4, "rules.start": "centre", "rules.start_heading": "east"}
+    report = snakelab.evaluate(PERFECT, board="15x17", games=3, set=start)
+    assert (report.win_rate, report.caveat) == (1, "")
 
 
 def test_the_command_line_shows_the_caveat(cli):

@@ -14,7 +14,7 @@ TRAINED = [name for name in built_in_names() if snakelab.load(name).sense]
 RELEASED = {
     "cycle": (297, 7457),
     "greedy": (291, 6191),
-    "perfect": (297, 2625),
+    "perfect": (297, 2731),
     "random": (0, 57),
     "compact": (133, 2329),
     "dqn": (173, 3906),
@@ -31,7 +31,7 @@ RELEASED = {
     "sb3-ppo": (31, 279),
     "universal": (297, 3658),
 }
-"""The total score and steps of each in three games, as the version that brought it played them."""
+"""The total score and steps of each in three games, as the version that brought or last changed it played them."""
 
 
 @pytest.mark.parametrize("name", sorted({*RELEASED, *built_in_names()}))

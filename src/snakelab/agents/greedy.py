@@ -46,7 +46,7 @@ class Greedy(NamedTuple):
         cell = search.run(game.board.neighbours, snake.head, now, None)
         if cell == NOWHERE:
             return 0
-        moves = search.distance[cell]
+        moves = search.distance[cell] + 0  # An int64 like every other count, so that `way_to_tail` is compiled once.
         for index in range(moves):
             self.cells[index], self.actions[index] = cell, search.arrival[cell]
             cell = search.source[cell]

@@ -3,111 +3,93 @@
 They were tuned by benchmarks/costs.py, and bear on speed alone: with any costs, the solver wins.
 """
 
-import tomllib
-from enum import IntEnum
-from functools import cache
-from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.solving.paths import LONG_AGO, Step
-from snakelab.game import WALL, Board, Position, streets
-from snakelab.jit import compiled, scratch
+from snakelab.agents.solving.paths import LONG_AGO
+from snakelab.agents.solving.surroundings import Surroundings
+from snakelab.agents.solving.tuning import tuning_for
+from snakelab.game import Board, Position
+from snakelab.jit import by_address, compiled, scratch
 
-_WRONG_WAY = 4
-
-
-class Cost(IntEnum):
-    WALLS = 0  # for each beside the place
-    BODY = 1  # for each segment beside it
-    YOUTH = 2  # for each of those, by how long it will stay
-    CORNERS = 3  # for each diagonal that is blocked
-    STRAIGHT = 4
-    WRONG_WAY = 5  # against a one-way street
-    VACATED = 6  # the tail has only just left the place
-    ALWAYS = 7
-    OUTSKIRTS = 8  # by the squared distance from the middle of the free space
-    EDGE = 9  # the same from the middle of the board
-
-
-_COUNT = len(Cost)
+TERMS = 17
+(
+    WALLS,  # for each beside the cell
+    BODY,  # for each segment beside it
+    YOUTH,  # for each of those, by how long it will stay
+    CORNERS,  # for each diagonal that is blocked
+    STRAIGHT,
+    WRONG_WAY,  # against a one-way street
+    VACATED,  # the tail has only just left the cell
+    ALWAYS,
+    OUTSKIRTS,  # by the squared distance from the middle of the free space
+    EDGE,  # the same from the middle of the board
+    CUT,  # it parts the free cells around it
+    DEAD_END,  # it passes by a free cell that has one other way out
+    WAIT,  # for each move that is spent waiting for the tail
+    GUESS,  # at the cost of each move still to come
+    PINCH,  # for each passage one cell wide that it leaves, by how long that will last
+    NARROWS,  # the same for two cells wide
+    LANDING,  # by how much longer the body will touch a wall
+) = range(TERMS)
 
 
 @compiled
+@by_address
 class Costs(NamedTuple):
-    weights: np.ndarray  # each term on an empty board; each on a full one; and the guess at a step still to come
+    weights: np.ndarray  # each term on an empty board, and then each on a full one
     now: np.ndarray  # [term] at the present fill
-    ground: np.ndarray  # [place] the part that depends on the place alone
-    streets: np.ndarray  # [place, action]
-    sides: np.ndarray  # [place, n] its neighbours
-    around: np.ndarray  # [place, 8] its sides and corners in turn; empty above 2-D
+    ground: np.ndarray  # [cell] the part that depends on the cell alone
+    places: np.ndarray  # [axis, cell] its coordinate, from -1 to 1
 
-    def survey(self, game: Position) -> None:
-        board, snake, now = game.board, game.snake, self.now
-        fill = snake.length / len(board.open_cells)
-        for term in range(_COUNT):
-            now[term] = self.weights[term] * (1 - fill) + self.weights[_COUNT + term] * fill
-        for place in range(len(self.ground)):
-            self.ground[place] = now[Cost.ALWAYS.value]
-        for axis in range(len(board.shape)):
-            centre = np.float32((board.shape[axis] - 1) / 2)
-            total = centre * len(self.ground)
+    def survey(self, game: Position, near: Surroundings) -> None:
+        snake, now, ground, places = game.snake, self.now, self.ground, self.places
+        fill = snake.length / len(game.board.open_cells)
+        for term in range(TERMS):
+            now[term] = self.weights[term] * (1 - fill) + self.weights[TERMS + term] * fill
+        always, walls, corners = now[ALWAYS], now[WALLS], now[CORNERS]
+        for cell in range(len(ground)):
+            ground[cell] = always + walls * near.walls[0, cell] + corners * near.walls[1, cell]
+        outskirts, edge = np.float32(now[OUTSKIRTS] / len(places)), np.float32(now[EDGE] / len(places))
+        for axis in range(len(places)):
+            total = 0.0
             for age in range(snake.length):
-                total -= board.coordinates[game.segment(age), axis]
-            middle = np.float32(total / (len(self.ground) - snake.length))
-            scale = np.float32(1 / (centre * centre * len(board.shape)))
-            outskirts, edge = scale * now[Cost.OUTSKIRTS.value], scale * now[Cost.EDGE.value]
-            for place in range(len(self.ground)):
-                along = np.float32(board.coordinates[place, axis])
-                self.ground[place] += outskirts * (along - middle) ** 2 + edge * (along - centre) ** 2
+                total -= places[axis, game.segment(age)]
+            middle = np.float32(total / (len(ground) - snake.length))
+            for cell in range(len(ground)):
+                along = places[axis, cell]
+                ground[cell] += outskirts * (along - middle) * (along - middle) + edge * along * along
 
-    def charge(self, entered: np.ndarray, step: Step, action: int, oldest: int, length: int) -> float:
-        """For going on from `step`, if the body that eats the food will be what is entered from time `oldest` on."""
-        place, now = self.sides[step.place, action], self.now
-        walls, body, youth, corners = 0, -1, oldest - step.time, 0  # The neck doesn't count.
-        for other in self.sides[place]:
-            if other == WALL:
-                walls += 1
-            elif entered[other] >= oldest:
-                body += 1
-                youth += entered[other] - oldest
-        for index in range(1, self.around.shape[1], 2):
-            other = self.around[place, index]
-            corners += other == WALL or entered[other] >= oldest
-        lasting = (
-            self.ground[place]
-            + now[Cost.WALLS.value] * walls
-            + now[Cost.BODY.value] * body
-            + now[Cost.YOUTH.value] * youth / length
-            + now[Cost.CORNERS.value] * corners
-            + now[Cost.STRAIGHT.value] * (action == step.action)
-            + now[Cost.VACATED.value] * (entered[place] != LONG_AGO)
+    def lasting(self, near: Surroundings, cell: int, neck: int, oldest: int, share: float) -> float:
+        """For filling a cell, if the body that eats the food will be what is entered from time `oldest` on.
+
+        `neck` is when the cell before it was entered, and `share` one over the length.
+        """
+        entered, now = near.entered, self.now
+        body, youth, corners, pinch, narrows = -1, oldest - neck, 0, 0, 0
+        for action in range(near.rays.shape[1]):
+            first = entered[near.rays[cell, action, 0]] - oldest
+            second = entered[near.rays[cell, action, 1]] - oldest
+            third = entered[near.rays[cell, action, 2]] - oldest
+            corners += entered[near.rays[cell, action, 3]] >= oldest
+            body += first >= 0
+            youth += first * (first >= 0)
+            pinch += second * ((first < 0) & (second >= 0))
+            narrows += third * ((first < 0) & (second < 0) & (third >= 0))
+        wall_time = entered[len(self.ground)]
+        landing = near.by_wall[cell] * (neck - (wall_time if wall_time > oldest else oldest))
+        return (
+            self.ground[cell]
+            + now[BODY] * body
+            + now[CORNERS] * corners
+            + now[VACATED] * (entered[cell] != LONG_AGO)
+            + share * (now[YOUTH] * youth + now[PINCH] * pinch + now[NARROWS] * narrows + 8 * now[LANDING] * landing)
         )
-        wrong_way = _WRONG_WAY * now[Cost.WRONG_WAY.value] * (not self.streets[step.place, action])
-        return lasting * (step.time + 1 - oldest) / length + wrong_way
-
-    def guess(self, moves: int) -> float:
-        return self.weights[2 * _COUNT] * moves
 
 
-@cache
-def _tables() -> dict[str, Any]:
-    return tomllib.loads(Path(__file__).with_suffix(".toml").read_text("utf-8"))
-
-
-def tuning_for(board: Board) -> dict[str, Any]:
-    """The table of costs.toml that suits a board."""
-    if board.dimensions > 2:
-        return _tables()["deep"]
-    return _tables()["odd" if any(side % 2 for side in board.shape) else "small" if board.size < 200 else "large"]
-
-
-def new_costs(board: Board, sides: np.ndarray) -> Costs:
-    around, tuning = np.empty((board.size, 0), np.int32), tuning_for(board)
-    if board.dimensions == 2:
-        beside = board.graph.neighbours
-        corners = np.where(beside == WALL, WALL, beside[beside, [1, 2, 3, 0]])
-        around = np.stack([beside, corners], axis=2).reshape(board.size, 8).astype(np.int32)
-    weights = np.array([*tuning["empty"], *tuning["full"], tuning["guess"]], np.float32)
-    return Costs(weights, scratch(_COUNT, np.float32), scratch(board.size, np.float32), streets(board), sides, around)
+def new_costs(board: Board) -> Costs:
+    tuning, graph = tuning_for(board), board.graph
+    places = np.ascontiguousarray((2 * graph.coordinates / (graph.shape - 1) - 1).T, np.float32)
+    weights = np.array([*tuning["empty"], *tuning["full"]], np.float32)
+    return Costs(weights, scratch(TERMS, np.float32), scratch(board.size, np.float32), places)

@@ -1,23 +1,31 @@
 """Finding a Hamiltonian cycle that holds a given body, by mending one that held another.
 
-First every place is given a next place and a previous one. That is a bipartite matching, and it covers the board
-with cycles. Then cycles that run side by side across a 2×2 face are joined, until one is left.
+First every cell is given a next cell and a previous one. That is a bipartite matching, and it covers the board
+with loops. Then loops that run side by side across a 2×2 face are joined, until one is left.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.solving.tour import TourGraph
-from snakelab.game import NONE, NOWHERE, WALL, Search, new_search
-from snakelab.jit import compiled, read_only, scratch
+from snakelab.agents.solving.tour import has_spare
+from snakelab.game import NONE, NOWHERE, WALL, Board, Search, new_search
+from snakelab.jit import by_address, compiled, inlined, outlined, read_only, scratch
 
-_MAIN = 1  # the label of the cycle that holds the body
+_MAIN, _SPARE = 1, -1  # the labels of the loop that holds the body, and of the cell that is left out
+
+
+@inlined
+def adjoins(neighbours: np.ndarray, cell: int, other: int) -> bool:
+    found = False
+    for action in range(neighbours.shape[1]):
+        found |= neighbours[cell, action] == other
+    return found
 
 
 @compiled
 class _Rematching(NamedTuple):
-    """Terrain for an augmenting path of the matching, which may not break a link of the body."""
+    """Terrain for an augmenting path of the matching, which may not break a link that is held."""
 
     before: np.ndarray
     held: np.ndarray
@@ -30,133 +38,149 @@ class _Rematching(NamedTuple):
 
 
 @compiled
+@by_address
 class Cover(NamedTuple):
-    graph: TourGraph
-    ways: np.ndarray  # [tier, place, action] neighbours; the last tier has all, and any first one those preferred
-    after: np.ndarray  # [place] the next place, or NONE
-    before: np.ndarray  # [place + 1] the previous one; augmenting paths start from the extra entry
-    held: np.ndarray  # [place] its link to the next place is part of the body
-    labels: np.ndarray  # [place] its cycle
+    ways: np.ndarray  # [tier, cell, action] neighbours; the last tier has all, and any first one those preferred
+    cells: np.ndarray  # [n] the open cells
+    has_spare: bool
+    kicks: int  # how often it may change the matching where loops are left that no face joins
+    after: np.ndarray  # [cell] the next one, or NONE
+    before: np.ndarray  # [cell + 1] the previous one; augmenting paths start from the extra entry
+    held: np.ndarray  # [cell] its link to the next one is fixed, as those of the body are
+    labels: np.ndarray  # [cell] its loop
     search: Search
 
-    def mend(self, cycle: np.ndarray, body: np.ndarray) -> bool:
-        """Make `after` a Hamiltonian cycle through `body`, which is listed from the head back, or say that it failed.
+    @outlined
+    def mend(self, cycle: np.ndarray, body: np.ndarray, first: int, end: int, gaps: bool) -> bool:
+        """Make `after` a cycle through `body[first:end]`, which is listed from the head back, or say that it failed.
 
-        `cycle` gives the next places to start from. It may have gaps, and isn't changed.
+        `cycle` gives the next cells to start from. It may lack some, and isn't changed. With `gaps`, the new cycle
+        may pass through free cells between one segment and the next.
         """
-        twin, gates = self.graph.twin, self.graph.gates
-        for turn in range(max(len(gates), 1)):
-            self.start_from(cycle)
-            laid = True
-            for index in range(1, len(body)):
-                laid = laid and body[index] != body[0] and self.hold(body[index], body[index - 1])
-            if laid and len(gates):  # Left to itself, the twin would pair off with one gate, never to be joined.
-                way_in = turn ^ (cycle[gates[1]] == twin)
-                laid = self.hold(gates[way_in], twin) and self.hold(twin, gates[1 - way_in])
-            for place in self.graph.places:
-                laid = laid and (self.after[place] != NONE or self.rematch(place))
-            if laid and self.unite(body[0]):
-                return True
-        return False
+        after, before, held, ways = self.after, self.before, self.held, self.ways
+        for cell in range(len(cycle)):
+            after[cell], before[cell], held[cell] = NONE, NONE, False
+        for age in range(first + 1, end):
+            after[body[age]], before[body[age - 1]], held[body[age]] = body[age - 1], body[age], True
+        for cell in range(len(cycle)):
+            ahead = cycle[cell]
+            if not held[cell] and ahead != NONE and before[ahead] == NONE:
+                for action in range(ways.shape[2]):
+                    if ways[0, cell, action] == ahead:
+                        after[cell], before[ahead] = ahead, cell
 
-    def hold(self, place: int, ahead: int) -> bool:
-        """Fix a link, unless it clashes with one that is fixed already."""
-        rival = self.before[ahead]
-        if self.held[place] or (rival != NONE and self.held[rival]):
-            return rival == place
-        if self.after[place] != NONE:
-            self.before[self.after[place]] = NONE
-        if rival != NONE:
-            self.after[rival] = NONE
-        self.link(place, ahead)
-        self.held[place] = True
-        return self.adjoins(len(self.ways) - 1, place, ahead)
+        # The head is first and the corner last, so that the cell left over is free, and is the corner if it can be.
+        spare, cell, index = NONE, body[first], len(self.cells)
+        while True:
+            if after[cell] == NONE and not self.rematch(cell):
+                if not self.has_spare or spare != NONE or cell == body[first]:
+                    return False
+                spare, cell = cell, before[cell]
+                after[spare], before[spare], held[spare] = spare, spare, True
+                if cell != NONE:
+                    after[cell] = NONE
+                    continue
+            if index == 0:
+                break
+            index -= 1
+            cell = self.cells[index]
+        kicks, across = self.kicks, False
+        while not self.unite(body[first], across):  # Gaps come last, as a kick could undo the order of a body with one.
+            kicks -= 1
+            if across or kicks < 0 or not self.kick():
+                if across or not gaps:
+                    return False
+                across = True
+        if spare == NONE:
+            return True
+        after[spare] = NONE
+        neighbours, has_twin = ways[len(ways) - 1], end - first + 1 == len(cycle)  # The last food needs none.
+        for action in range(ways.shape[2]):
+            cell = neighbours[spare, action]
+            has_twin |= cell != WALL and adjoins(neighbours, spare, after[after[cell]])
+        return has_twin
 
-    def start_from(self, cycle: np.ndarray) -> None:
-        for place in range(len(cycle)):
-            self.after[place] = self.before[place] = NONE
-            self.held[place] = False
-            self.labels[place] = 0
-        for place in range(len(cycle)):
-            if cycle[place] != NONE and (len(self.ways) == 1 or self.adjoins(0, place, cycle[place])):
-                self.link(place, cycle[place])
-
-    def adjoins(self, tier: int, place: int, other: int) -> bool:
-        found = False
-        for action in range(self.ways.shape[2]):
-            found |= self.ways[tier, place, action] == other
-        return found
-
-    def link(self, place: int, ahead: int) -> None:
-        self.after[place] = ahead
-        self.before[ahead] = place
-
-    def rematch(self, place: int) -> bool:
-        """Find a next place for one that has none."""
-        start = len(self.after)
-        self.before[start] = place
+    def rematch(self, cell: int) -> bool:
+        """Find a next cell for one that has none."""
+        start, before = len(self.after), self.before
+        before[start] = cell
         for tier in range(len(self.ways)):
-            taken = self.search.run(self.ways[tier], start, _Rematching(self.before, self.held), self.before)
+            taken = self.search.run(self.ways[tier], start, _Rematching(before, self.held), before)
             if taken != NOWHERE:
                 while taken != start:
                     given_up = self.search.source[taken]
-                    self.link(self.before[given_up], taken)
+                    self.after[before[given_up]], before[taken] = taken, before[given_up]
                     taken = given_up
                 return True
         return False
 
-    def label(self, start: int, label: int) -> None:
-        place = start
-        while self.labels[place] != label:
-            self.labels[place] = label
-            place = self.after[place]
+    def kick(self) -> bool:
+        """Link a loop that holds no body to another, hold that link, and mend the matching around it."""
+        after, before, held, labels, loop = self.after, self.before, self.held, self.labels, NONE
+        for cell in range(len(after)):
+            loop = labels[cell] if loop == NONE and labels[cell] > _MAIN else loop
+            for action in range(self.ways.shape[2] if labels[cell] == loop > _MAIN and not held[cell] else 0):
+                other = self.ways[len(self.ways) - 1, cell, action]
+                if other != WALL and labels[other] != loop and not held[before[other]]:
+                    ahead, rival = after[cell], before[other]
+                    after[cell], before[other], before[ahead], held[cell] = other, cell, NONE, True
+                    if self.rematch(rival):
+                        return True
+                    after[cell], before[other], before[ahead], held[cell] = ahead, rival, cell, False
+        return False
 
-    def unite(self, head: int) -> bool:
-        places, cycles = self.graph.places, _MAIN
-        self.label(head, _MAIN)
-        for place in places:
-            if self.labels[place] == 0:
-                cycles += 1
-                self.label(place, cycles)
-        tier = 0
-        while cycles > 1 and tier < len(self.ways):
-            at_first = cycles
-            for place in places:
-                if self.labels[place] != _MAIN and self.join(tier, place):
-                    cycles -= 1
-            tier += cycles == at_first
-        return cycles == 1
+    def unite(self, head: int, gaps: bool) -> bool:
+        """Join the loops: by preferred ways while that helps, then by any, and last of all across the body."""
+        cells, labels, loops = self.cells, self.labels, 0
+        for cell in range(len(labels)):
+            labels[cell] = _SPARE if self.after[cell] == cell else 0
+        for index in range(len(cells) + 1):
+            cell = cells[index - 1] if index else head
+            loops += labels[cell] == 0
+            while labels[cell] == 0:
+                labels[cell] = loops
+                cell = self.after[cell]
+        effort = 0
+        while loops > 1 and effort < len(self.ways) + gaps:
+            at_first = loops
+            for index in range(len(cells)):
+                if labels[cells[index]] > _MAIN and self.join(effort, cells[index]):
+                    loops -= 1
+            effort += loops == at_first
+        return loops == 1
 
-    def join(self, tier: int, place: int) -> bool:
-        """Splice the cycle of `place`, which holds no body, into any other that runs beside its next link."""
-        ahead = self.after[place]
+    def join(self, effort: int, cell: int) -> bool:
+        """Splice the loop of `cell`, which holds no body, into any other that runs beside its next link."""
+        after, before, labels, last = self.after, self.before, self.labels, len(self.ways) - 1
+        ahead, tier = after[cell], effort if effort < last else last
         for action in range(self.ways.shape[2]):
-            beside, opposite = self.ways[tier, place, action], self.graph.neighbours[ahead, action]
-            if beside == WALL or opposite == WALL or self.labels[beside] == self.labels[place]:
+            beside, opposite = self.ways[tier, cell, action], self.ways[last, ahead, action]
+            if beside == WALL or opposite == WALL or labels[beside] == labels[cell]:
                 continue
-            if tier == len(self.ways) - 1 and self.after[beside] == opposite and not self.held[beside]:
-                self.reverse(place)
-                place, ahead, beside, opposite = ahead, place, opposite, beside
-            elif self.after[opposite] != beside or self.held[opposite]:
+            reverse = after[opposite] != beside
+            if reverse:
+                if tier < last or after[beside] != opposite:
+                    continue
+                beside, opposite = opposite, beside
+            if self.held[opposite] and effort <= last:
                 continue
-            self.label(place, self.labels[beside])
-            self.link(place, beside)
-            self.link(opposite, ahead)
+            each = cell
+            while labels[each] != labels[beside]:
+                labels[each], onward = labels[beside], after[each]
+                if reverse:
+                    after[each], before[each] = before[each], onward
+                each = onward
+            if reverse:
+                cell, ahead = ahead, cell
+            after[cell], before[beside], after[opposite], before[ahead] = beside, cell, ahead, opposite
             return True
         return False
 
-    def reverse(self, start: int) -> None:
-        place = start
-        while True:
-            self.after[place], self.before[place] = self.before[place], self.after[place]
-            place = self.before[place]
-            if place == start:
-                return
 
-
-def new_cover(graph: TourGraph, preferred: np.ndarray | None) -> Cover:
-    """`preferred` says for each place and action whether links should go that way where they can."""
-    size, tiers = len(graph.tour), [] if preferred is None else [np.where(preferred, graph.neighbours, WALL)]
-    ways = np.stack([*tiers, graph.neighbours]) if tiers else graph.neighbours[None]
+def new_cover(board: Board, preferred: np.ndarray | None, kicks: int) -> Cover:
+    """`preferred` says for each cell and action whether links should go that way where they can."""
+    neighbours, size = board.graph.neighbours, board.size
+    ways = neighbours[None] if preferred is None else np.stack([np.where(preferred, neighbours, WALL), neighbours])
     after, before, labels = scratch(size, np.int32), scratch(size + 1, np.int32), scratch(size, np.int32)
-    return Cover(graph, read_only(ways), after, before, scratch(size, np.bool_), labels, new_search(size + 1))
+    held, search = scratch(size, np.bool_), new_search(size + 1)
+    return Cover(read_only(ways), board.graph.open_cells, has_spare(board), kicks, after, before, held, labels, search)

@@ -1,23 +1,27 @@
-"""Best-first search for a route to the food that leaves the free space in one piece.
+"""Best-first search for a path to the food that leaves the free space in one piece.
 
-The search is over paths, not cells, so a route can wait for the tail, or fill a nook before it closes it. What it
-judges is the body as it will lie when the food is eaten. Its routes are safe to follow, and it proves no more.
+The search is over paths, not cells, so one can fill a nook before it closes it. What it judges is the body as it will
+lie when the food is eaten. A path may cut the free space if the tail soon mends that, and is then due to eat no sooner.
+Its paths are safe to follow, and it proves no more.
 """
 
 from typing import NamedTuple
 
 import numpy as np
 
-from snakelab.agents.solving.costs import Costs, new_costs, tuning_for
+from snakelab.agents.solving.costs import CUT, DEAD_END, GUESS, STRAIGHT, WAIT, WRONG_WAY, Costs, new_costs
+from snakelab.agents.solving.cover import adjoins
 from snakelab.agents.solving.paths import LONG_AGO, ROOT, Paths, new_paths
-from snakelab.agents.solving.tour import TourGraph
-from snakelab.game import NONE, NOWHERE, WALL, Board, Position, Search, new_search
-from snakelab.jit import compiled, inlined, record_dtype, scratch
+from snakelab.agents.solving.surroundings import Surroundings, new_surroundings, second_least
+from snakelab.agents.solving.tour import CORNER, has_spare
+from snakelab.agents.solving.tuning import Effort
+from snakelab.game import NONE, NOWHERE, Board, Position, Search, new_search
+from snakelab.jit import by_address, compiled, record_dtype, scratch
 
 _GRAIN, _RANK = 256, 32  # a move's cost, and the costs that share a rank
 _LEAST_COST = 0.1
-_DETOUR = 12
-_SIDES = 0b01010101  # of the eight cells around a place
+_DETOUR = 12  # the moves that are searched beyond one and a half times the fewest
+_TIMES = 16  # paths through a cell are told apart by this many times, over and over
 
 
 class Query:
@@ -25,193 +29,179 @@ class Query:
 
     goal: int
     length: int  # after eating
+    gaps: int  # 1 if free cells may be cut off
     deadline: int  # the most moves that the route may take
     horizon: int  # the fewest that it is expected to take
-    soonest: int  # the fewest that it may take
     latest: int  # the most that are searched
 
 
 @compiled
-class _InTime(NamedTuple):
-    """Terrain for a search back from the food: the body must have left a place by the time it has to be passed."""
+class InTime(NamedTuple):
+    """Terrain in which a cell can be passed once the tail has left it. A search back in time has `sense` 1, not -1."""
 
-    entered: np.ndarray
+    ready: np.ndarray
+    sense: int
     limit: int
 
     def allows(self, cell: int, action: int, distance: int) -> bool:
-        return self.entered[cell] + distance < self.limit
+        return self.ready[cell] + self.sense * distance <= self.limit
 
     def is_goal(self, cell: int) -> bool:
         return False
 
 
-@inlined
-def _bit_of(time: int) -> int:
-    """On most boards a place is reached only at every second time."""
-    return 1 << ((time >> 1) & 63)
-
-
 @compiled
+@by_address
 class Routes(NamedTuple):
-    """Call `prepare`, then `aim`, and then `best` as often as the aim or the bans change."""
+    """Call `prepare` for a position, `aim` to begin each search, and `next_best` for each of its paths."""
 
-    graph: TourGraph
+    effort: Effort
+    sheds: bool  # a path may pass by a dead end of the corners' colour, which can be the spare
+    near: Surroundings
     paths: Paths
     costs: Costs
     from_food: Search
-    most_visits: int
-    visits: np.ndarray  # [place] how many paths have gone on from it
-    times: np.ndarray  # [place] a bit for the time of each
-    bans: np.ndarray  # [place] a bit for each action that may not be taken there
-    query: np.ndarray  # [1] an Query
+    ready: np.ndarray  # [cell] the first time at which it can be entered
+    visits: np.ndarray  # [cell] how many paths have gone on from it
+    alike: np.ndarray  # [cell * _TIMES + n] the same, by their times
+    bans: np.ndarray  # [cell] a bit for each action that may not be taken there
+    query: np.ndarray  # [1] a Query
 
-    def prepare(self, game: Position, deadline: int) -> None:
-        snake, query, entered, root = game.snake, self.query[0], self.paths.entered, self.paths.steps[ROOT]
-        query.goal, query.length, query.deadline = self.graph.place(snake.food), snake.length + 1, deadline
-        self.costs.survey(game)
-        self.paths.lay(ROOT)
-        for place in range(len(entered)):
-            entered[place], self.bans[place] = LONG_AGO, 0
-        root.place, root.action, root.wall_time = self.graph.place(snake.head), snake.heading, LONG_AGO
-        for age in range(snake.length - 1, -1, -1):
-            place = self.graph.place(game.segment(age))
-            entered[place] = -age
-            if self.touches_wall(place):
+    def prepare(self, game: Position, deadline: int) -> int:
+        """Returns the first time at which the food can have both a way in and a way out."""
+        snake, query, root = game.snake, self.query[0], self.paths.steps[ROOT]
+        entered, ready, bans, strict = self.near.entered, self.ready, self.bans, game.rules.tail_fatal
+        query.goal, query.length, query.deadline, query.horizon = snake.food, snake.length + 1, deadline, 0
+        query.gaps = not strict and snake.length < self.effort.gaps * len(ready)
+        self.costs.survey(game, self.near)
+        self.paths.counts[0].laid = ROOT
+        for cell in range(len(ready)):
+            entered[cell], ready[cell], bans[cell] = LONG_AGO, 0, 0
+        root.cell, root.action, root.wall_time = snake.head, snake.heading, LONG_AGO
+        for age in range(snake.length):
+            cell = game.segment(age)
+            entered[cell], ready[cell] = -age, snake.length - age + strict
+            if root.wall_time == LONG_AGO and self.near.by_wall[cell]:
                 root.wall_time = -age
+        twin = self.near.twin
+        if twin != NONE and snake.food != CORNER:  # The corner is a wall, and its twin is as full as it is.
+            if entered[twin] == LONG_AGO and snake.food != twin:
+                entered[twin], ready[twin] = entered[CORNER], ready[CORNER]
+            ready[CORNER] = -LONG_AGO
+            if entered[CORNER] == LONG_AGO:
+                entered[CORNER] = -LONG_AGO
+        for action in range(game.board.neighbours.shape[1]):
+            bans[snake.head] |= (game.effect(action) != action or game.is_fatal(action)) << action
+        if query.length == len(game.board.open_cells) or adjoins(game.board.neighbours, snake.food, snake.head):
+            return 0
+        return max(second_least(entered, self.near.sides, snake.food) + snake.length, 0)
 
-    def touches_wall(self, place: int) -> bool:
-        found = False
-        for other in self.costs.around[place]:
-            found |= other == WALL
-        return found
-
-    def is_clear(self, game: Position, place: int, time: int) -> bool:
-        """No route crosses itself, and the tail stays where it is on the move that eats."""
-        query, entered = self.query[0], self.paths.entered[place]
-        return entered < 0 and time - entered >= query.length - 1 + (game.rules.tail_fatal or place == query.goal)
-
-    def aim(self, game: Position, soonest: int) -> bool:
-        """Find the first time from `soonest` on at which the body may let the food be reached, if there is one."""
-        query, entered, distance = self.query[0], self.paths.entered, self.from_food.distance
-        self.paths.lay(ROOT)
-        horizon = 0
+    def aim(self, game: Position, due: int) -> bool:
+        """Find the first time from `due` on at which the body may let the food be reached, and say if there is one."""
+        query, distance, head = self.query[0], self.from_food.distance, game.snake.head
+        self.paths.lay(ROOT, self.near.entered)
+        self.paths.prune()
+        self.paths.steps[ROOT].due, horizon, visits, alike = due, 0, self.visits, self.alike
+        for cell in range(len(visits)):
+            visits[cell] = 0
+        for index in range(len(alike)):
+            alike[index] = 0
         for axis in range(len(game.board.shape)):
             horizon += abs(game.food_offset(axis))
-        horizon = max(horizon, soonest, entered[query.goal] + query.length)
+        horizon = max(horizon, due)
         while horizon <= query.deadline:
-            limit = horizon - query.length + 2 - game.rules.tail_fatal
-            self.from_food.run(self.graph.neighbours, query.goal, _InTime(entered, limit), None)
+            self.from_food.run(game.board.neighbours, query.goal, InTime(self.ready, 1, horizon), None)
             later = horizon + 1 + horizon // 3
-            for place in self.graph.neighbours[self.paths.steps[ROOT].place]:
-                if place != WALL and distance[place] != NOWHERE and self.is_clear(game, place, 1):
-                    later = min(later, distance[place] + 1)
+            for action in range(game.board.neighbours.shape[1]):
+                cell = game.board.neighbours[head, action]
+                if not (self.bans[head] >> action) & 1 and distance[cell] != NOWHERE:
+                    later = min(later, distance[cell] + 1)
             if later <= horizon:
-                query.horizon, query.soonest = horizon, soonest
-                query.latest = min(query.deadline, horizon + horizon // 3 + _DETOUR)
+                query.horizon = horizon
+                query.latest = min(query.deadline, horizon + horizon // 2 + _DETOUR)
                 return True
             horizon = later
         return False
 
-    def eating_time(self, place: int, time: int) -> int:
-        """When a path that is at this place at this time can be expected to eat."""
-        distance, horizon = self.from_food.distance[place], self.query[0].horizon
-        return max(time + (horizon if distance == NOWHERE else distance), horizon)
-
-    def best(self, game: Position) -> int:
-        """The last step of the cheapest route found, or NONE."""
+    def next_best(self) -> int:
+        """The last step of the cheapest path that it hasn't given yet, which is left laid; or NONE."""
         paths = self.paths
-        paths.prune()
-        for place in range(len(self.visits)):
-            self.visits[place] = self.times[place] = 0
         while True:
-            number = paths.cheapest(self.graph.neighbours.shape[1])
-            if number == NONE or (number != ROOT and paths.steps[number].place == self.query[0].goal):
-                return number
+            number = paths.cheapest(self.near.sides.shape[1])
+            if number == NONE:
+                return NONE
             step = paths.steps[number]
-            if not self.is_exhausted(step.place, step.time):
-                paths.lay(number)
-                if self.branch_out(game, number):
-                    self.visits[step.place] += 1
-                    self.times[step.place] |= _bit_of(step.time)
+            index = step.cell * _TIMES + (((step.time + 5 * step.due) >> 1) & (_TIMES - 1))
+            if self.visits[step.cell] < self.effort.visits and self.alike[index] < self.effort.alike:
+                paths.lay(number, self.near.entered)
+                if step.cell == self.query[0].goal:
+                    return number
+                if self.branch_out(number):
+                    self.visits[step.cell] += 1
+                    self.alike[index] += 1
 
-    def is_exhausted(self, place: int, time: int) -> bool:
-        return self.visits[place] >= self.most_visits or self.times[place] & _bit_of(time) != 0
+    def distance(self, cell: int) -> int:
+        """The moves that a path can be expected to need from here."""
+        distance = self.from_food.distance[cell]
+        return self.query[0].horizon if distance == NOWHERE else distance
 
-    def branch_out(self, game: Position, number: int) -> bool:
-        """Offer each way on from a step. Says whether there is any, even to a place that has had its visits."""
-        query, step, goes_on = self.query[0], self.paths.steps[number], False
-        time, choices = step.time + 1, self.choices_at(number) & ~self.bans[step.place]
-        for action in range(self.graph.neighbours.shape[1]):
-            place = self.graph.neighbours[step.place, action]
-            if place == WALL or not (choices >> action) & 1 or not self.is_clear(game, place, time):
+    def branch_out(self, number: int) -> bool:
+        """Offer each way on from a step. Says whether there is any, even to a cell that has had its visits."""
+        query, step, near, now = self.query[0], self.paths.steps[number], self.near, self.costs.now
+        entered, length, time, goes_on = near.entered, query.length, step.time + 1, False
+        entered[len(self.ready)], share = step.wall_time, 1 / length
+        needy, sooner, later = NONE, LONG_AGO, LONG_AGO
+        oldest = max(step.time + self.distance(step.cell), step.due) - length + 1
+        if step.time > oldest:  # Otherwise the tail will have passed here before the food is eaten.
+            needy, sooner, later = near.dead_ends(step.cell, query.goal, oldest)
+            sooner, later = LONG_AGO if sooner == oldest else sooner, LONG_AGO if later == oldest else later
+        for action in range(near.sides.shape[1]):
+            cell = near.sides[step.cell, action]
+            if entered[cell] >= 0 or self.ready[cell] > time or (self.bans[step.cell] >> action) & 1:
                 continue
-            arrival = self.eating_time(place, time)
-            if arrival > query.latest or (place == query.goal and time < query.soonest):
+            distance, due, cost = self.distance(cell), step.due, 1.0
+            if time + distance > query.latest:
                 continue
-            if number == ROOT and self.graph.action_to(game, place) != action:
+            if self.visits[cell] >= self.effort.visits:
+                goes_on = True
                 continue
-            oldest, cost = arrival - query.length + 1, 1.0
-            if not self.is_exhausted(place, time):
-                if time > oldest:  # Otherwise the tail will have passed here before the food is eaten.
-                    if self.cuts(place, oldest, step.wall_time >= oldest):
-                        continue
-                    cost += self.costs.charge(self.paths.entered, step, action, oldest, query.length)
-                child = self.paths.fresh()
-                child.place, child.action, child.parent, child.time = place, action, number, time
-                child.covers, child.wall_time = (
-                    self.paths.entered[place],
-                    time if self.touches_wall(place) else step.wall_time,
-                )
-                child.cost = step.cost + int(_GRAIN * max(cost, _LEAST_COST))
-                self.paths.offer(int(child.cost + _GRAIN * self.costs.guess(arrival - time)) // _RANK)
-            goes_on = True
+            arrival = max(time + distance, due)
+            oldest = arrival - length + 1
+            cut = near.healing(cell, oldest) if time > oldest else oldest
+            healed, arrival = max(cut, sooner if cell == needy else later), max(arrival, query.horizon)
+            is_spare = self.sheds and needy % 2 == 0 and max(cut, sooner) <= oldest
+            if healed > oldest and (query.gaps or is_spare):  # It cuts the free space or leaves a dead end.
+                cost += now[CUT] if cut > oldest else now[DEAD_END]
+            elif healed > oldest:
+                due = healed + length - 1
+                # The tail can mend only what the present body is part of.
+                if healed > 1 or due > min(arrival + self.effort.patience, query.deadline):
+                    continue
+                arrival = max(arrival, due)
+            oldest = arrival - length + 1
+            if time > oldest:
+                lasting = self.costs.lasting(near, cell, time - 1, oldest, share)
+                lasting += now[STRAIGHT] * (action == step.action)
+                cost += lasting * (time - oldest) * share + now[WRONG_WAY] * (not near.streets[step.cell, action])
+            total = step.cost + int(_GRAIN * (cost if cost > _LEAST_COST else _LEAST_COST))
+            to_come = now[GUESS] * distance + now[WAIT] * (arrival - time - distance)
+            child = self.paths.offer((total + int(_GRAIN * to_come)) // _RANK)
+            child.cell, child.action, child.parent, child.time, child.due = cell, action, number, time, due
+            child.cost, child.covers = total, entered[cell]
+            child.wall_time = time if near.by_wall[cell] else step.wall_time
+            goes_on |= due == step.due
         return goes_on
 
-    def choices_at(self, number: int) -> int:
-        """A bit for each action that leaves no dead end: a place with one other way out must be entered now."""
-        query, step, entered = self.query[0], self.paths.steps[number], self.paths.entered
-        neighbours, oldest = self.graph.neighbours, self.eating_time(step.place, step.time) - query.length + 1
-        needy, choices = NONE, ~0
-        for action in range(neighbours.shape[1] if step.time > oldest else 0):
-            place = neighbours[step.place, action]
-            if place != WALL and place != query.goal and entered[place] < oldest:
-                exits = 0
-                for other in neighbours[place]:
-                    exits += other != WALL and entered[other] <= oldest
-                if exits < 2:
-                    if needy != NONE and needy != place:
-                        return 0
-                    needy, choices = place, max(choices, 0) | 1 << action
-        return choices
-
-    def cuts(self, place: int, oldest: int, body_touches_wall: bool) -> bool:
-        """Whether filling a place parts the free cells around it. A wall parts nothing until the body touches one."""
-        free, around = 0, self.costs.around
-        for index in range(around.shape[1]):
-            other = around[place, index]
-            free |= (not body_touches_wall if other == WALL else self.paths.entered[other] < oldest) << index
-        free |= free << 8
-        last_of_arc = free & ~((free >> 1) & (free >> 2)) & _SIDES
-        return last_of_arc & (last_of_arc - 1) != 0
-
-    def ban(self, number: int) -> None:
-        """Forbid this step's move, and from now on any route that eats sooner than was expected."""
-        step, query = self.paths.steps[number], self.query[0]
-        self.bans[self.paths.steps[step.parent].place] |= 1 << step.action
-        query.soonest = query.horizon
-
-    def write(self, game: Position, number: int, places: np.ndarray) -> None:
-        """List the places from this step back to the head, and on along the body, as far as there is room."""
-        age = 0
-        for index in range(len(places)):
-            if number == ROOT:
-                places[index] = self.graph.place(game.segment(age))
-                age += 1
-            else:
-                places[index], number = self.paths.steps[number].place, self.paths.steps[number].parent
+    def ban(self, source: int, cell: int) -> None:
+        for action in range(self.near.sides.shape[1]):
+            self.bans[source] |= (self.near.sides[source, action] == cell) << action
 
 
-def new_routes(board: Board, graph: TourGraph) -> Routes:
-    visits, times, bans = scratch((3, board.size), np.int64)
-    paths, costs, query = new_paths(board.size), new_costs(board, graph.neighbours), scratch(1, record_dtype(Query))
-    return Routes(graph, paths, costs, new_search(board.size), tuning_for(board)["visits"], visits, times, bans, query)
+def new_routes(board: Board, effort: Effort) -> Routes:
+    size, query = board.size, scratch(1, record_dtype(Query))
+    ready, visits = scratch((2, size), np.int32)
+    parts = new_surroundings(board, effort.gaps > 0), new_paths(size), new_costs(board), new_search(size)
+    sheds = has_spare(board) and effort.gaps > 0
+    return Routes(
+        effort, sheds, *parts, ready, visits, scratch(size * _TIMES, np.uint8), scratch(size, np.int64), query
+    )
