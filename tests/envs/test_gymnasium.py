@@ -106,6 +106,53 @@ def test_the_vector_env_matches_single_envs(mode, options):
     assert sum(len(ours) > 2 and ours[2].sum() for ours, _ in results) > 20
 
 
+@pytest.mark.parametrize("mode", [AutoresetMode.NEXT_STEP, AutoresetMode.SAME_STEP])
+def test_workers_and_a_reused_buffer_change_no_result(mode):
+    make = partial(gymnasium.make_vec, ID, 1000, board="4x5", sense="cells:2", max_episode_steps=9, autoreset_mode=mode)
+    one, *others = make(), make(workers=3, flat=False), make(workers=200, copy=False, flat=False)
+    buffer, random = [envs.reset(seed=1)[0] for envs in (one, *others)][-1], np.random.default_rng(0)
+    for turn in range(30):
+        if turn == 15:
+            others[0].close()
+            others[0] = pickle.loads(pickle.dumps(others[0]))
+        observations, *rest, info = one.step(actions := random.integers(4, size=1000))
+        ends = info.get("final_info", info)
+        assert np.array_equal(np.not_equal(ends["ending"], None), rest[1] | rest[2])
+        for envs in others:
+            seen, *others_rest, others_info = envs.step(actions)
+            assert data_equivalence((seen, *others_rest), (observations.reshape(-1, 5, 5), *rest), exact=True)
+            assert np.array_equal(others_info["action_mask"], info["action_mask"])
+            assert np.array_equal(others_info.get("final_info", others_info)["ending"], ends["ending"])
+        assert seen is buffer or np.shares_memory(seen, buffer)
+    for envs in others:
+        envs.close()
+
+
+def test_observations_that_outgrow_the_cache_are_the_same():
+    large, small = (gymnasium.make_vec(ID, count, board="12x12", sense="planes", workers=2) for count in (3000, 70))
+    large.reset(seed=0), small.reset(seed=2930)
+    for actions in np.random.default_rng(0).integers(4, size=(5, 3000)):
+        assert np.array_equal(large.step(actions)[0][2930:], small.step(actions[2930:])[0])
+    large.close(), small.close()
+
+
+def test_a_sense_that_fails_on_any_worker_is_reported():
+    snakelab.sense(lambda game: (game.neighbour(game.head, 3 + (game.steps == 200)),), name="fails-late")
+    envs = gymnasium.make_vec(ID, 500, sense="fails-late", board="30x30", wrap=True, workers=3)
+    envs.reset(seed=0)
+    for _ in range(199):
+        envs.step(np.zeros(500, int))
+    with pytest.raises(snakelab.InputError, match="out of range"):
+        envs.step(np.zeros(500, int))
+    envs.close()
+
+
+@pytest.mark.parametrize("option", [{"workers": 0}, {"workers": 257}, {"workers": "2"}, {"copy": "no"}])
+def test_bad_workers_and_copy_are_refused(option):
+    with pytest.raises(snakelab.InputError, match=next(iter(option))):
+        gymnasium.make_vec(ID, 4, **option)
+
+
 def present(info):
     """The values of a vector info that its masks mark as there."""
     return {

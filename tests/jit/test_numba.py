@@ -13,6 +13,7 @@ import snakelab
 from snakelab.jit import by_address, compiled, entry_point, is_compiling, kernel, lanes, outlined
 from snakelab.jit.foreign import Callee, call_address, checked, flat_numbers
 from snakelab.jit.intrinsics import atomic_add, atomic_load, leading_zeros, trailing_zeros
+from snakelab.jit.packed import RUN, unpack
 
 
 @compiled
@@ -154,3 +155,14 @@ def test_the_cache_serves_a_file_only_for_its_own_signature(tmp_path):
     for file, data in zip(files, contents[1:] + contents[:1], strict=True):
         file.write_bytes(data)
     assert [run(), run()] == [("[0.0, 5.0]", True), ("[0.0, 5.0]", False)], "jit/disk_cache.py"
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.int64])
+def test_a_packed_run_is_written_within_its_room(dtype):
+    numbers = np.random.default_rng(0).integers(4, size=64, dtype=np.uint8)
+    words = (numbers.reshape(-1, 4) << np.arange(0, 8, 2)).sum(axis=1).astype(np.uint8).view(np.int64)
+    read = kernel(lambda words, place, out, room: unpack(words, place >> 2, place & 3, out, 2, room))
+    for place, room in ((0, 16), (7, 30), (13, 11), (22, 1)):
+        read(words, place, out := np.full(40, 9, dtype), room)
+        assert out[2:][: min(room, RUN)].tolist() == numbers[place:][: min(room, RUN)].tolist()
+        assert {*out[:2], *out[2 + min(room, 16) :]} == {9}

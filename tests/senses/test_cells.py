@@ -31,6 +31,45 @@ def test_cells_and_pixels_agree_with_the_oracle(game, radius, relative):
             assert np.array_equal(image, COLOURS[framed])
 
 
+def cut_out(game, radius, relative):
+    """The square, from the whole board."""
+    edges = {"mode": "wrap"} if game.board.wrap else {"constant_values": 3}
+    padded = np.pad(game.observe("cells", flat=False), radius, **edges)
+    square = padded[tuple(slice(at, at + 2 * radius + 1) for at in game.head)]
+    return np.rot90(square, 2 - game.heading) if relative else square
+
+
+@pytest.mark.parametrize(
+    ("board", "radius", "options"),
+    [
+        ("2x3", 15, {"wrap": True, "relative": True}),
+        ("9x14+10@1", 6, {"relative": True}),
+        ("7x5", 5, {"wrap": True}),
+        ("400x301", 12, {"relative": True, "set": {"rules.start_length": 100}}),
+        ("3x6x4x5", 2, {"set": {"rules.start_length": 3}}),
+    ],
+)
+def test_squares_stay_right_from_game_to_game(board, radius, options):
+    envs = gymnasium.make_vec("snakelab/Snake-v0", 3, board=board, sense=f"cells:{radius}", flat=False, **options)
+    (_, info), random, endings = envs.reset(seed=0), np.random.default_rng(0), 0
+    for _ in range(120):
+        liking = info["action_mask"] * (random.random() < 0.9) + random.random(info["action_mask"].shape)
+        squares, _, terminated, _, info = envs.step(liking.argmax(axis=1))
+        endings += terminated.sum()
+        for square, game in zip(squares, envs.games, strict=True):
+            assert np.array_equal(square, cut_out(game, radius, options.get("relative")))
+    assert endings or board.startswith("400")
+
+
+def test_one_memory_serves_copies_in_turn_on_a_large_board():
+    games = [Game("400x301", seed=seed, set={"rules.start_length": 100}) for seed in range(3)]
+    first = games[0]
+    for game in games * 2:
+        twin = first.copy().arrange(game.body, food=game.food)
+        for body in (twin.body, twin.body[50:51]):
+            assert np.array_equal(twin.arrange(body).observe("cells:9", flat=False), cut_out(twin, 9, False))
+
+
 def test_a_turned_square_has_the_snake_facing_up():
     game = drawn("""
         . . *
@@ -69,6 +108,7 @@ def test_cnn_policy_takes_pixels_with_no_wrapper_and_sees_every_corner():
         ("5x5", "cells:16", "from 1 to 15"),
         ("5x5", "cells:0", "from 1 to 15"),
         ("3^8", "cells:3", "limit of 20,000"),
+        ("50000x2x2", "cells:13", "With a margin of 13"),
         ("3x3x3", "pixels", "needs a 2-D board"),
         ("200x5", "pixels", "Give a radius"),
     ],

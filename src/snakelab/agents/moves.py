@@ -51,13 +51,16 @@ class Moves(Settings):
 
 
 def checked_choices(actions: Any, count: int, choices: int) -> np.ndarray:
-    """A user's actions for `count` games."""
+    """A user's actions for `count` games, as a new array of int64."""
     try:
         actions = np.asarray(actions)
     except ValueError:  # Its rows differ in length.
         actions = np.empty(0, object)
     if actions.shape != (count,) or actions.dtype.kind not in "iu":
         raise InputError(f"Expected {count} whole numbers as actions, not {actions.dtype} of shape {actions.shape}.")
-    if actions.min() < 0 or actions.max() >= choices:
+    unsigned = actions.astype(
+        np.uint64
+    )  # A negative one becomes huge. `argmax` takes a fifth as long as `max` to call.
+    if unsigned[unsigned.argmax()] >= choices:
         raise InputError(f"An action must be from 0 to {choices - 1}.")
-    return actions
+    return unsigned.view(np.int64)

@@ -24,15 +24,17 @@ class RewardTable(NamedTuple):
     def earn(self, games: Games, i: int, action: int) -> float:
         """Tick game `i`, and return the move's reward."""
         game = games.at(i)
-        snake, axis = game.snake, game.effect(action) % len(game.board.shape)
-        before = abs(game.food_offset(axis))
+        snake, shaped, axis, before = game.snake, self.nearer != self.other, 0, 0
+        if shaped:
+            axis = game.effect(action) % len(game.board.shape)
+            before = abs(game.food_offset(axis))
         games.tick(i, action)
         if game.has_crashed() or snake.ending == Ending.STARVED.value:
             loss = self.starving if snake.ending == Ending.STARVED.value else self.death
             return loss + self.loss_per_fill * snake.length / len(game.board.open_cells)
         if snake.hunger == 0:
             return self.food + self.win * (snake.ending == Ending.WON.value)
-        return self.nearer if abs(game.food_offset(axis)) < before else self.other
+        return self.nearer if shaped and abs(game.food_offset(axis)) < before else self.other
 
 
 class Rewards(Settings):

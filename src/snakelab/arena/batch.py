@@ -51,8 +51,11 @@ def new_batch(world: World, count: int, sense: str, moves: Moves, rewards: Rewar
     fitted = found.fit(board)
     if count * max(board.size, math.prod(found.shape(board, fitted))) > MAX_CELLS:
         raise InputError(f"{count:,} games on {board} are past the limit of {MAX_CELLS:,} cells or inputs in all.")
+    games = world.games(count)
+    # Rings are a power of two apart. If their fronts kept in step, they would all compete for a few lines of the cache.
+    games.state.column("front")[:] = np.random.default_rng(0).integers(games.state.rings.shape[1], size=count)
     return Batch(
-        games=world.games(count),
+        games=games,
         sensor=fitted.sensor,
         memories=scratch((count, fitted.memory), np.int64),
         options=moves.options(board),

@@ -10,30 +10,41 @@ from snakelab.agents import Blind, Moves, Rewards
 from snakelab.arena.batch import Batch, new_batch
 from snakelab.errors import InputError, require_kind, require_range
 from snakelab.game import MAX_SEED, Ending, Purpose, World, WorldOptions, series
-from snakelab.jit import entry_point, kernel, scratch
+from snakelab.jit import entry_point, inlined, kernel, scratch
 from snakelab.play.game import Game
 from snakelab.senses.catalogue import find_sense
 from snakelab.senses.sense import Sense
 
-REST, RESTART = -1, -2
-"""In place of a choice: only observe the game as it is, or begin the next."""
+REST, RESTART, SKIP = -1, -2, -3
+"""In place of a choice: only observe the game as it is, begin the next, or leave both it and its observation alone."""
 
 TERMINATES = np.array([ending in (Ending.WON, Ending.WALL, Ending.BODY) for ending in Ending])
 TRUNCATES = np.array([ending in (Ending.STARVED, Ending.STEP_LIMIT) for ending in Ending])
 
 
+@inlined
+def step_game(batch: Batch, i: int, choice: int, masks: np.ndarray, observations: np.ndarray) -> float:
+    """Carry out a choice in game `i`, write its row of the masks and the observations, and return the reward."""
+    reward = 0.0
+    if choice == RESTART:
+        batch.restart(i)
+    elif choice != REST:
+        reward = batch.act(i, choice)
+    # The mask is gathered first, since after each byte that is written the game would be read again.
+    game, fatal = batch.at(i), 0
+    for option in range(masks.shape[1]):
+        fatal |= game.is_fatal(batch.options[game.snake.heading, option]) << option
+    for option in range(masks.shape[1]):
+        masks[i, option] = not fatal >> option & 1
+    batch.sense(i, observations[i])
+    return reward
+
+
 @kernel
 def _step(batch: Batch, choices: np.ndarray, rewards: np.ndarray, masks: np.ndarray, observations: np.ndarray) -> None:
     for i in range(len(choices)):
-        if choices[i] == RESTART:
-            batch.restart(i)
-            rewards[i] = 0
-        elif choices[i] != REST:
-            rewards[i] = batch.act(i, choices[i])
-        batch.sense(i, observations[i])
-        game = batch.at(i)
-        for choice in range(masks.shape[1]):
-            masks[i, choice] = not game.is_fatal(batch.options[game.snake.heading, choice])
+        if choices[i] != SKIP:
+            rewards[i] = step_game(batch, i, choices[i], masks, observations)
 
 
 class EnvOptions(WorldOptions, total=False):
@@ -70,7 +81,8 @@ class Stepper:
 
     def _attach(self) -> None:
         self.endings, self.scores, self.steps = map(self.batch.games.state.column, ("ending", "score", "steps"))
-        self.first_mask = self.masks[0].view(np.int8)
+        self.byte_masks = self.masks.view(np.int8)
+        self.first_mask = self.byte_masks[0]
         self._arguments = self.batch, self.choices, self.rewards, self.masks
         self._step = entry_point(_step, *self._arguments, np.empty((0, self.width), self.dtype))
 
@@ -101,9 +113,9 @@ class Stepper:
                 require_range("The seed", seed, 0, MAX_SEED)
                 self.batch.series[i], self.batch.numbers[i] = series(seed, Purpose.TRAINING), 0
 
-    def step(self) -> np.ndarray:
-        """Carry out `choices`, and return a new array of every game's observation."""
-        observations = np.empty((self.count, self.width), self.dtype)
+    def step(self, into: np.ndarray | None = None) -> np.ndarray:
+        """Carry out `choices`, and return every game's observation: in a new array, or in one that it gave before."""
+        observations = np.empty((self.count, self.width), self.dtype) if into is None else into.reshape(self.count, -1)
         try:
             self._step(*self._arguments, observations)
         except Exception:
@@ -111,10 +123,15 @@ class Stepper:
                 raise
         return observations.reshape(self.count, *self.shape) if len(self.shape) > 1 else observations
 
-    def restart(self, which: np.ndarray | None = None) -> np.ndarray:
+    def restart(self, which: np.ndarray | None = None, into: np.ndarray | None = None) -> np.ndarray:
         """Begin new games: all of them, or those of a mask."""
         self.choices[:] = RESTART if which is None else np.where(which, RESTART, REST)
-        return self.step()
+        return self.step(into)
+
+    def replace_ended(self, observations: np.ndarray) -> None:
+        """Begin a new game for each that is over, and write it over that row of the latest observations."""
+        self.choices[:] = np.where(self.endings, RESTART, SKIP)
+        self.step(observations)
 
     @cached_property
     def _original(self) -> Game:

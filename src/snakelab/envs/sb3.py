@@ -54,7 +54,7 @@ class SnakeVecEnv(VecEnv):
                 "episode": {"r": stepper.batch.returns.item(i), "l": stepper.steps.item(i), "t": seconds},
             }
         if ended.any():
-            observations = stepper.restart(ended)
+            stepper.replace_ended(observations)
         return observations, rewards, ended, infos
 
     @property

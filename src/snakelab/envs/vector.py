@@ -9,16 +9,33 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
 from snakelab.agents import checked_choices
-from snakelab.arena.stepper import RESTART, TERMINATES, TRUNCATES, EnvOptions, Stepper
+from snakelab.arena.crew import Crew
+from snakelab.arena.stepper import EnvOptions, Stepper
 from snakelab.envs.frames import METADATA, checked_mode, frame
 from snakelab.envs.single import follow_generator, require_no_options, spaces_of
-from snakelab.errors import InputError, require_known, require_range
+from snakelab.errors import InputError, require_kind, require_known, require_range
 from snakelab.game import ENDING_NAMES
 from snakelab.play.game import Game
 
+_DISABLED, _SAME_STEP = AutoresetMode.DISABLED, AutoresetMode.SAME_STEP  # An enum's members are slow to look up.
+_FEW_GAMES = 256
+
+
+def _names(endings: np.ndarray, ended: np.ndarray) -> np.ndarray:
+    """Objects are slow to copy, so among many games only those that have ended are looked up."""
+    if len(endings) <= _FEW_GAMES:
+        return ENDING_NAMES.take(endings)
+    names, over = np.empty(len(endings), object), ended.nonzero()[0]
+    names.put(over, ENDING_NAMES.take(endings[over]))
+    return names
+
 
 class SnakeVectorEnv(VectorEnv):
-    """Game for game, it matches single environments under Gymnasium's SyncVectorEnv."""
+    """Game for game, it matches single environments under Gymnasium's SyncVectorEnv.
+
+    `workers` threads share each step, which changes no result. With `copy=False`, every call fills and returns the same
+    array of observations.
+    """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (As in SnakeEnv.)
 
@@ -28,22 +45,27 @@ class SnakeVectorEnv(VectorEnv):
         render_mode: str | None = None,
         max_episode_steps: int | None = None,
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        workers: int = 1,
+        copy: bool = True,
         **options: Unpack[EnvOptions],
     ) -> None:
         require_known(
             "autoreset mode", [getattr(autoreset_mode, "value", autoreset_mode)], [mode.value for mode in AutoresetMode]
         )
-        self._time_limit = 0 if max_episode_steps in (None, -1) else max_episode_steps
+        require_kind(copy, bool, "copy is True or False")
+        time_limit = 0 if max_episode_steps in (None, -1) else max_episode_steps or 0
         if max_episode_steps not in (None, -1):
-            require_range("max_episode_steps", max_episode_steps or 0, 1, 10**12)
+            require_range("max_episode_steps", time_limit, 1, 10**12)
         self.num_envs, self.render_mode = num_envs, checked_mode(render_mode)
         self._mode = AutoresetMode(autoreset_mode)
         self.metadata = {**METADATA, "autoreset_mode": self._mode}
-        self._stepper = Stepper(num_envs, self._time_limit or 0, **options)
+        self._stepper = Stepper(num_envs, time_limit, **options)
+        self._crew = Crew(self._stepper, workers, time_limit)
         self.single_observation_space, self.single_action_space = spaces_of(self._stepper)
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
-        self._begun = False
+        self._buffer = None if copy else np.zeros((num_envs, *self._stepper.shape), self._stepper.dtype)
+        self._everyone, self._begun = np.ones(num_envs, bool), False
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
@@ -61,35 +83,35 @@ class SnakeVectorEnv(VectorEnv):
             super().reset(seed=int(seed))
             stepper.generator = self.np_random
         self._begun = True
-        return stepper.restart(mask), self._info(np.ones(self.num_envs, bool) if mask is None else mask)
+        observations = stepper.restart(mask, self._buffer)
+        return observations, self._info(stepper.scores.copy(), self._everyone if mask is None else mask)
 
     def step(self, actions: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray, np.ndarray, dict[str, Any]]:
         stepper = self._stepper
-        if not self._begun or (self._mode is AutoresetMode.DISABLED and stepper.endings.any()):
+        if not self._begun or (self._mode is _DISABLED and stepper.endings.any()):
             raise ResetNeeded("Some games are over, or haven't begun. Call reset().")
-        stepper.choices[:] = checked_choices(actions, self.num_envs, stepper.actions)
-        stepper.choices[stepper.endings != 0] = RESTART
-        observations = stepper.step()
-        rewards, endings, everyone = stepper.rewards.copy(), stepper.endings.copy(), np.ones(self.num_envs, bool)
-        info, ended = self._info(everyone), endings != 0
-        truncated = TRUNCATES[endings]
-        if self._time_limit:  # As under Gymnasium's TimeLimit, a death on the last step also truncates.
-            truncated |= stepper.steps >= self._time_limit
-        if ended.any():
-            info |= {"ending": ENDING_NAMES[endings], "_ending": ended.copy()}
-            if self._mode is AutoresetMode.SAME_STEP:
-                last = np.full(self.num_envs, None, object)
-                for i in np.flatnonzero(ended):
-                    last[i] = observations[i].copy()
+        observations, rewards, terminated, truncated, scores, endings = self._crew.step(
+            checked_choices(actions, self.num_envs, stepper.actions), self._buffer
+        )
+        info = self._info(scores, self._everyone)
+        if np.count_nonzero(endings):
+            ended = endings.astype(bool)
+            info["ending"], info["_ending"] = _names(endings, ended), ended
+            if self._mode is _SAME_STEP:
+                last = np.empty(self.num_envs, object)
+                last[ended] = np.fromiter(observations[ended], object)
                 info |= {"_score": ended.copy(), "_action_mask": ended.copy()}
-                final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended}
-                observations = stepper.restart(ended)
-                info = self._info(everyone) | final
-        return observations, rewards, TERMINATES[endings], truncated, info
+                final = {"final_obs": last, "_final_obs": ended.copy(), "final_info": info, "_final_info": ended.copy()}
+                stepper.replace_ended(observations)
+                info = self._info(np.where(ended, 0, scores), self._everyone) | final
+        return observations, rewards, terminated, truncated, info
 
-    def _info(self, present: np.ndarray) -> dict[str, Any]:
-        scores, masks = self._stepper.scores.copy(), self._stepper.masks.astype(np.int8)
+    def _info(self, scores: np.ndarray, present: np.ndarray) -> dict[str, Any]:
+        masks = self._stepper.byte_masks.copy()
         return {"score": scores, "_score": present.copy(), "action_mask": masks, "_action_mask": present.copy()}
+
+    def close_extras(self, **kwargs: Any) -> None:
+        self._crew.close()
 
     def action_masks(self) -> np.ndarray:
         return self._stepper.masks.copy()

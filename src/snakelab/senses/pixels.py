@@ -9,8 +9,10 @@ import numpy as np
 from snakelab.errors import InputError, require_range
 from snakelab.game import Board, Position
 from snakelab.jit import compiled
-from snakelab.senses.cells import EMPTY, WALL, fit_cells
+from snakelab.jit.intrinsics import copy_within
+from snakelab.senses.cells import fit_cells
 from snakelab.senses.sense import CellNames, Fitted, Sense, Sensor
+from snakelab.senses.square import EMPTY, WALL
 from snakelab.senses.window import MAX_RADIUS
 
 _CHANNELS = ("red", "green", "blue")
@@ -25,17 +27,24 @@ _PATCH, _STRIDE = 36, 8
 @compiled
 class Pixels(NamedTuple):
     cells: Sensor
-    sources: np.ndarray  # [pixel] its cell's place in the memory, where the frame has the last
+    kept: int  # the words of the memory that are its own; what it observes goes after them
+    sources: np.ndarray  # [row, column] a pixel's cell's place in the memory, where the frame has the last
+    repeats: np.ndarray  # [row] whether it is the same as the one above
     colours: np.ndarray  # [channel, content]
     frame: int  # its content
 
     def observe(self, game: Position, memory: np.ndarray, out: np.ndarray) -> None:
-        self.cells.observe(game, memory, memory)
+        self.cells.observe(game, memory, memory[self.kept :])
         memory[len(memory) - 1] = self.frame
-        pixels = len(self.sources)
+        height, width = self.sources.shape
         for channel in range(len(self.colours)):
-            for pixel in range(pixels):
-                out[channel * pixels + pixel] = self.colours[channel, memory[self.sources[pixel]]]
+            for row in range(height):
+                start = (channel * height + row) * width
+                if self.repeats[row]:
+                    copy_within(out, start - width, start, width)
+                else:
+                    for column in range(width):
+                        out[start + column] = self.colours[channel, memory[self.sources[row, column]]]
 
 
 @lru_cache(maxsize=16)
@@ -48,9 +57,11 @@ def _fit(radius: int | None, relative: bool, board: Board) -> Fitted:
     sources = np.arange(count, dtype=np.int32).reshape(cells.shape).repeat(_SCALE, axis=0).repeat(_SCALE, axis=1)
     margins = [(max(_PATCH - side, (_PATCH - side) % _STRIDE) // 2,) * 2 for side in sources.shape]
     sources = np.pad(sources, margins, constant_values=count)
-    sensor = Pixels(cells.sensor, sources.ravel(), np.array(_COLOURS, np.uint8).T.copy(), EMPTY if board.wrap else WALL)
+    repeats = np.diff(sources, axis=0, prepend=-1).any(axis=1) == 0
+    colours = np.array(_COLOURS, np.uint8).T.copy()
+    sensor = Pixels(cells.sensor, cells.memory, cells.memory + sources, repeats, colours, EMPTY if board.wrap else WALL)
     names, shape = CellNames(Board(shape=sources.shape), _CHANNELS), (len(_CHANNELS), *sources.shape)
-    return Fitted(sensor, names, count + 1, bounds=(0, 255), shape=shape, patch=cells.patch)
+    return Fitted(sensor, names, cells.memory + count + 1, bounds=(0, 255), shape=shape, patch=cells.patch)
 
 
 @cache
