@@ -48,6 +48,18 @@ def test_one_seed_gives_one_run_stopped_or_not(changes):
     assert contents(snakelab.train("ppo", **options))[2]["state.0"] == whole[2]["state.0"]
 
 
+def test_a_subsample_favours_large_advantages_and_is_weighted_back():
+    from snakelab.training.ppo.update import subsample
+
+    random = np.random.default_rng(0)
+    advantages = random.standard_t(3, 256).astype(np.float32)
+    orders = np.array([random.permutation(256) for _ in range(3000)])
+    places, weights = jax.vmap(lambda order: subsample(order, 64))(advantages[orders])
+    drawn = np.take_along_axis(orders, np.asarray(places), axis=1).ravel()
+    assert np.abs(advantages[drawn]).mean() > 1.3 * np.abs(advantages).mean()
+    np.testing.assert_allclose(np.bincount(drawn, np.ravel(weights)) / 3000, 1 / 256, rtol=0.25)
+
+
 @pytest.fixture(params=[{"network.activation": "relu"}, {"network.activation": "tanh"}, {"sense": "nearby"}])
 def trainer(request):
     """With masks and a step limit, a little trained, and with a fresh rollout."""

@@ -21,6 +21,9 @@ class PpoSettings(Settings):
     horizon: int = Field(ge=1, le=2**16, description="Moves of each game between updates.")
     minibatch: int = Field(ge=2, le=2**24, description="Moves in each gradient step. It must divide games × horizon.")
     epochs: int = Field(ge=1, le=100, description="Passes over each rollout.")
+    subsample: float = Field(
+        1, gt=0, le=1, description="The share of a minibatch that is worked through, favouring large advantages."
+    )
     optimiser: Literal["adam", "muon"] = Field("adam", description="Muon trains the hidden weights, and Adam the rest.")
     learning_rate: float = Field(ge=0, le=1, description="At the start.")
     entropy: float = Field(ge=0, le=10, description="The reward for keeping choices open, at the start.")

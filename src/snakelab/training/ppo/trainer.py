@@ -26,7 +26,7 @@ class PpoRecipe(NetworkRecipe):
     editable: ClassVar[tuple[str, ...]] = (
         *Recipe.editable,
         "rewards.*",
-        *trainer_keys("minibatch epochs learning_rate entropy decay clip discount gae_lambda value_weight"),
+        *trainer_keys("minibatch subsample epochs learning_rate entropy decay clip discount gae_lambda value_weight"),
     )
     unit: ClassVar[str] = "steps"
 
