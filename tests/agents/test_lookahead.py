@@ -5,6 +5,7 @@ import pytest
 
 import snakelab
 from snakelab import Game, InputError
+from snakelab.game import new_state
 
 DEPTH = 6
 
@@ -100,3 +101,15 @@ def test_a_file_never_drops_the_search_in_silence():
     assert (searcher.name, searcher.with_search(0).name) == ("ppo-any + search 4", "ppo-any")
     with pytest.raises(InputError, match="holds no search"):
         snakelab.save_agent(searcher, "agent.safetensors")
+
+
+def test_a_short_snake_is_copied_cell_by_cell_to_the_same_effect():
+    copy = new_state((game := snakelab.Game("20x20+30@1", seed=0)).board, 1)
+    for _ in range(12):  # From a few cells to more than an eighth of the board, and a new game in between.
+        for source in (game, game.restarted()):
+            copy.copy_position(0, source.games.at(0), 0)
+            twin = game.copy_of(game.games._replace(state=copy), 0)
+            assert twin.body == source.body
+            assert np.array_equal(copy.slots, source.games.state.slots)
+        snakelab.load("greedy").advance(game, 100)
+    assert game.length > 50

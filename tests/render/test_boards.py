@@ -1,3 +1,5 @@
+import io
+
 import numpy as np
 import pytest
 from hypothesis import given
@@ -8,7 +10,7 @@ from worlds import drawn
 import snakelab
 from snakelab.render import palette
 from snakelab.render.board_text import board_text
-from snakelab.render.picture import MAX_FRAMES, Painter
+from snakelab.render.picture import MAX_FRAMES, Painter, gif_of
 from snakelab.render.slices import GAP, tiling
 
 
@@ -42,3 +44,13 @@ def test_a_gif_has_each_move_up_to_a_limit(cli, board):
     steps = snakelab.evaluate("greedy", board=board, seed=2, games=1).steps
     with Image.open("game.gif") as gif:
         assert gif.n_frames == steps + 1 if steps <= MAX_FRAMES else MAX_FRAMES / 2 < gif.n_frames <= MAX_FRAMES + 2
+
+
+def test_each_frame_of_a_gif_is_the_picture_of_its_position():
+    agent, game = snakelab.load("greedy"), snakelab.Game("5x4", seed=2)
+    data, _ = gif_of(game.restarted(), agent.advance, 10)
+    with Image.open(io.BytesIO(data)) as gif:
+        for number, position in enumerate(agent.play(game)):
+            gif.seek(number)
+            assert np.array_equal(gif.convert("RGB"), Painter(game.board).draw(position).convert("RGB"))
+        assert (gif.n_frames, gif.info["duration"]) == (game.steps + 1, 2500)

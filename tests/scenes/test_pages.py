@@ -72,3 +72,24 @@ def test_the_command_refuses_before_it_loses_anything(cli, monkeypatch):
     assert {file.name: file.read_text() for file in Path().iterdir()} == {"old.html": "mine"}
     with pytest.raises(InputError, match="agents in a race"):
         snakelab.watch(["greedy"] * 5)
+
+
+@pytest.mark.parametrize(
+    ("agent", "options"),
+    [
+        ("cycle", {"board": "4x4"}),
+        ("random", {"rules": "rays", "wrap": True}),
+        ("greedy", {"rules": "compact"}),
+        ("random", {"board": "3^3", "set": {"rules.start_length": 2}}),
+    ],
+)
+def test_a_track_is_the_game_move_by_move(agent, options):
+    (track,) = snakelab.watch(agent, seed=1, **options).reel.tracks
+    game = Game(seed=1, **options)
+    trail, headings, meals = game.body_cells[::-1].tolist(), [game.heading], [0]
+    while not game.over:
+        game.step(snakelab.load(agent).act(game))
+        trail += [game.head_cell] * (game.ending not in ("wall", "body"))
+        headings.append(game.heading)
+        meals += [game.steps] * (game.score == len(meals))
+    assert (track.trail, track.headings, [stage.step for stage in track.stages]) == (trail, headings, meals)

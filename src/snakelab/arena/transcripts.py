@@ -1,8 +1,9 @@
 """Games written out move by move: what was sensed, what was done, and what it earned."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 from itertools import pairwise
 from queue import SimpleQueue
 from typing import Any, NamedTuple
@@ -43,10 +44,12 @@ def _empty(rows: int, width: int, dtype: np.dtype) -> Dataset:
 
 def _chunk(rows: int, width: int, dtype: np.dtype) -> Dataset:
     """Its columns share one allocation, which is large enough for the system to give it huge pages."""
-    kinds: tuple[Any, ...] = (dtype, width), np.uint8, np.float32, bool, bool, np.int32
-    sizes = [8 * math.ceil(rows * np.dtype(kind).itemsize / 8) for kind in kinds]
+    kinds: tuple[Any, ...] = dtype, np.uint8, np.float32, bool, bool, np.int32
+    counts = rows * width, *[rows] * 5
+    sizes = [8 * math.ceil(count * np.dtype(kind).itemsize / 8) for count, kind in zip(counts, kinds, strict=True)]
     parts = np.split(np.empty(sum(sizes), np.uint8), np.cumsum(sizes[:-1]))
-    return Dataset(*(np.frombuffer(part, kind, rows) for part, kind in zip(parts, kinds, strict=True)))
+    first, *others = (part.view(kind)[:count] for part, kind, count in zip(parts, kinds, counts, strict=True))
+    return Dataset(first.reshape(rows, width), *others)
 
 
 @compiled
@@ -72,8 +75,11 @@ class Writer(NamedTuple):
 
 @kernel
 def _write(writer: Writer, choices: np.ndarray, last: int, out: Dataset) -> int:
-    """Play on until game `last` would begin or `out` is full. Returns the rows, or NONE if a move is no choice."""
-    batch, player, same_sense = writer
+    """Play on until game `last` would begin or `out` is full. Returns the rows, or NONE if a move is no choice.
+
+    The observations are the player's inputs, if `out` has room for them.
+    """
+    batch, player, _ = writer
     game = batch.at(0)
     for row in range(len(out.actions)):
         if game.snake.ending != Ending.PLAYING.value:
@@ -84,34 +90,53 @@ def _write(writer: Writer, choices: np.ndarray, last: int, out: Dataset) -> int:
         if choice == NONE:
             return NONE
         observation = out.observations[row]
-        if same_sense:
-            for index in range(len(observation)):
-                observation[index] = player.inputs[index]
-        else:
-            batch.sense(0, observation)
+        for index in range(len(observation)):
+            observation[index] = player.inputs[index]
         out.actions[row], out.games[row] = choice, batch.numbers[0] - 1
         out.rewards[row] = batch.act(0, choice)
         out.terminated[row], out.truncated[row] = TERMINATES[game.snake.ending], TRUNCATES[game.snake.ending]
     return len(out.actions)
 
 
+@kernel
+def _observe(batch: Batch, rows: Dataset) -> None:
+    """Make the moves again, and fill in the observations. They go on from the game in progress, if there is one."""
+    for row in range(len(rows.actions)):
+        if batch.at(0).snake.ending != Ending.PLAYING.value:
+            batch.restart(0)
+        batch.sense(0, rows.observations[row])
+        batch.games.tick(0, batch.options[batch.at(0).snake.heading, rows.actions[row]])
+
+
 def transcribe(writers: Sequence[Writer], games: int, shape: tuple[int, ...], dtype: np.dtype) -> Dataset:
-    """Play the first games of the batches' series. The result doesn't depend on the number of writers."""
+    """Play the first games of the batches' series. The result doesn't depend on the number of writers.
+
+    Observations that the player doesn't work out anyway are left until the number of rows is known, and then go
+    straight to their places.
+    """
     options, width = writers[0].batch.options, math.prod(shape)
     choices = np.full((len(options), len(options)), NONE)  # [heading, action]
     np.put_along_axis(choices, options, np.arange(options.shape[1]), axis=1)
     most_rows, room = (max(size // (width * dtype.itemsize), 1) for size in (MAX_BYTES, _CHUNK_BYTES))
-    idle, counts = SimpleQueue[Writer](), list[int]()
+    idle, counts, at_once, room = SimpleQueue[Writer](), list[int](), writers[0].same_sense, min(room, _CHUNK_ROWS)
     for writer in writers:
         idle.put(writer)
 
-    def play(share: tuple[int, int]) -> list[Dataset]:
-        writer, chunks = idle.get(), []
+    @contextmanager
+    def writer_from(game: int) -> Iterator[Writer]:
+        writer = idle.get()
         try:
-            writer.batch.numbers[0] = share[0]
+            writer.batch.numbers[0] = game
             writer.batch.games.state.column("ending")[0] = Ending.STEP_LIMIT  # So that a new game begins.
+            yield writer
+        finally:
+            idle.put(writer)
+
+    def play(share: tuple[int, int]) -> list[Dataset]:
+        chunks = []
+        with writer_from(share[0]) as writer:
             while True:
-                chunk = _chunk(min(room, _CHUNK_ROWS), width, dtype)
+                chunk = _chunk(room, width * at_once, dtype)
                 rows = _write(writer, choices, share[1], chunk)
                 if rows == NONE:
                     raise InputError("The agent turned right round, which no relative move does.")
@@ -119,18 +144,26 @@ def transcribe(writers: Sequence[Writer], games: int, shape: tuple[int, ...], dt
                 if sum(counts) > most_rows:
                     raise InputError(f"The observations are past the limit of {MAX_BYTES >> 30} GB. Take fewer games.")
                 chunks.append(Dataset(*(column[:rows] for column in chunk)))
-                if rows < len(chunk.actions):
+                if rows < room:
                     return chunks
-        finally:
-            idle.put(writer)
+
+    def observe(share: tuple[int, int]) -> None:
+        first, end = np.searchsorted(whole.games, np.array(share, np.int32)).tolist()
+        with writer_from(share[0]) as writer:
+            for start in range(first, end, room):
+                if counts[-1] > most_rows:
+                    return
+                _observe(writer.batch, Dataset(*(column[start : min(start + room, end)] for column in whole)))
 
     shares = np.linspace(0, games, min(games, _SHARES_PER_WORKER * len(writers)) + 1).astype(int).tolist()
     with ThreadPoolExecutor(len(writers), thread_name_prefix="snakelab") as pool:
         try:
-            chunks = [chunk for share in pool.map(play, pairwise(shares)) for chunk in share]
+            whole = _joined([chunk for share in pool.map(play, pairwise(shares)) for chunk in share], pool)
+            if not at_once:
+                whole = whole._replace(observations=np.empty((len(whole.actions), width), dtype))
+                list(pool.map(observe, pairwise(shares)))
         finally:
-            counts.append(most_rows + 1)  # Any thread that is still playing stops.
-        whole = _joined(chunks, pool)
+            counts.append(most_rows + 1)  # Any thread that is still at work stops.
     return whole._replace(observations=whole.observations.reshape(-1, *shape))
 
 

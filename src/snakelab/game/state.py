@@ -12,6 +12,7 @@ from snakelab.jit import compiled, inlined, scratch
 SAME_FOOD = 0
 """In place of a copy's number: it meets the food that its original would."""
 _COPIES = 1000  # the stream under a game's key from which its copies get theirs
+_FEW = 8  # Copying a segment takes about as long as copying this many cells in a row.
 
 
 @compiled
@@ -34,18 +35,30 @@ class State(NamedTuple):
         self.take(j, source.snakes[i], source.rings[i], source.slots[i], source.free[i], key)
 
     def copy_position(self, j: int, game: Position, key: int) -> None:
-        """Make game j a copy whose food to come is drawn from `key`."""
-        self.take(j, game.record, game.ring, game.slots, game.free, key)
+        """Make game j, which `new_state` made, a copy whose food to come is drawn from `key`."""
+        old, new, last = self.snake(j), game.snake, len(game.ring) - 1
+        if old.listed != NONE or new.listed != NONE or _FEW * (old.length + new.length) > len(game.slots):
+            self.take(j, game.record, game.ring, game.slots, game.free, key)
+            return
+        for age in range(old.length):
+            self.slots[j, self.rings[j, (old.front - age) & last]] = NONE
+        for age in range(new.length):
+            place = (new.front - age) & last
+            self.rings[j, place], self.slots[j, game.ring[place]] = game.ring[place], place
+        self.take_counts(j, game.record, key)
 
     def take(self, j: int, record: np.ndarray, ring: np.ndarray, slots: np.ndarray, free: np.ndarray, key: int) -> None:
+        self.take_counts(j, record, key)
+        _copy_row(ring, self.rings[j])
+        _copy_row(slots, self.slots[j])
+        _copy_row(free, self.free[j])
+
+    def take_counts(self, j: int, record: np.ndarray, key: int) -> None:
         """The clock of game j jumps, so that senses and solvers drop what they remember."""
         clock = self.snake(j).clock + 2
         self.snakes[j, 0] = record[0]
         self.snake(j).clock = clock
         self.keys[j] = key
-        _copy_row(ring, self.rings[j])
-        _copy_row(slots, self.slots[j])
-        _copy_row(free, self.free[j])
 
     def column(self, name: str) -> np.ndarray:
         """For Python: a view of one field of every game's Snake."""

@@ -169,7 +169,7 @@ class Game:
         return None if self.ending == "won" else int(self._snake["food"])
 
     def newest_cells(self, count: int) -> np.ndarray:
-        """The first `count` of `body_cells`."""
+        """Where the head has been, latest first: `body_cells`, and on up to as many as the board has."""
         return self.games.state.rings.take(self._snake["front"] - np.arange(count), mode="wrap")
 
     @property
@@ -253,12 +253,12 @@ class Game:
                 found.append(self._cell(cell))
         return found
 
-    def follow(self, moves: np.ndarray) -> list[int]:
+    def follow(self, moves: np.ndarray, *, until_food: bool = False) -> list[int]:
         """Make many moves at once, as far as the game goes. Returns the present food and each that followed."""
         if moves.size and not 0 <= moves.min() <= moves.max() < self.board.actions:
             raise InputError(f"Moves on {self.board} are from 0 to {self.board.actions - 1}.")
         foods, before = np.empty(min(len(moves), self.board.cells) + 1, np.int64), self.score
-        kernels.follow(self.games, np.array(moves, np.uint8), foods)
+        kernels.follow(self.games, np.array(moves, np.uint8), foods, until_food)
         return foods[: self.score - before + (self.ending != "won")].tolist()
 
     def restarted(self) -> Self:

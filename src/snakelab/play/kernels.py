@@ -27,12 +27,12 @@ def step(games: Games, action: int, food: int) -> None:
 
 
 @kernel
-def follow(games: Games, moves: np.ndarray, foods: np.ndarray) -> None:
+def follow(games: Games, moves: np.ndarray, foods: np.ndarray, until_food: bool) -> None:
     snake = games.at(0).snake
     first = snake.score
     foods[0] = snake.food
     for action in moves:
-        if snake.ending != Ending.PLAYING.value:
+        if snake.ending != Ending.PLAYING.value or (until_food and snake.score > first):
             return
         games.tick(0, action)
         foods[snake.score - first] = snake.food

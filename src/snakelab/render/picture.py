@@ -17,10 +17,11 @@ from snakelab.play.game import Game
 from snakelab.play.record import Record
 from snakelab.render import palette
 from snakelab.render.slices import GAP, tiling
+from snakelab.render.video import write_gif
 from snakelab.render.words import status
 
 MAX_FRAMES = 900
-_MAX_GIF_PIXELS = 300_000_000  # in all frames together, since Pillow holds them all
+_MAX_GIF_PIXELS = 300_000_000  # in all frames together, which bounds the time and the file
 _MAX_SIDE = 8192
 _SIDE = 480
 _MARGIN, _CAPTION = 12, 26
@@ -103,12 +104,13 @@ class Painter:
 
         if still.food is not None:
             stamp(self._places[still.food], _FRUIT, palette.FRUIT)
-        places = self._places[still.body]
+        places = self._places.take(still.body, axis=0)
         # Each segment reaches to the ones before and after it, where they are beside it in the picture.
-        steps, arms = np.diff(places, axis=0), np.zeros(len(places), int)
-        for bit, way in enumerate(_WAYS):
-            arms[:-1] |= (steps == way).all(axis=1) << bit
-            arms[1:] |= (-steps == way).all(axis=1) << bit
+        wide = columns + 1  # so that the end of a row isn't beside the start of the next
+        steps, arms = np.diff(places[:, 0] * wide + places[:, 1]), np.zeros(len(places), int)
+        for bit, way in enumerate(_WAYS @ (wide, 1)):
+            arms[:-1] |= (steps == way) << bit
+            arms[1:] |= (steps == -way) << bit
         stamp(places, arms, palette.shade(np.arange(len(places)), len(places)))
         stamp(places[0], _FACE, palette.FACE)
         image = Image.fromarray(pixels)
@@ -139,8 +141,7 @@ def gif_of(game: Game, advance: Callable[[Game, int], object], speed: float, mov
             stride, stills = 2 * stride, stills[::2]
         advance(game, stride)
         stills.append(Still.of(game))
-    frames = [painter.draw_still(still) for still in stills]
     delay = max(round(100 * min(stride / speed, max(1 / speed, 0.04))), 2) * 10
-    file, durations = io.BytesIO(), [delay] * (len(frames) - 1) + [2500]
-    frames[0].save(file, "GIF", save_all=True, append_images=frames[1:], duration=durations, loop=0, optimize=True)
+    file, durations = io.BytesIO(), [delay] * (len(stills) - 1) + [2500]
+    write_gif(file, palette.COLOURS, zip(map(painter.draw_still, stills), durations, strict=True))
     return file.getvalue(), game

@@ -41,20 +41,30 @@ def writer_for(path: Path, colours: np.ndarray) -> Callable[[BinaryIO, Iterable[
 
 
 def _write_gif(colours: np.ndarray, file: BinaryIO, frames: Iterable[Frame]) -> None:
-    """Each pixel becomes the nearest of up to 255 `colours`. Pillow's own `save` would hold every frame at once."""
+    """Each pixel becomes the nearest of the `colours`."""
     swatch = Image.new("P", SIZE)
     swatch.putpalette(colours.tobytes())
-    canvas = Image.new("P", SIZE)
-    canvas.putpalette(colours.tobytes().ljust(3 * 256, b"\0"))
-    file.writelines(GifImagePlugin.getheader(canvas, info={"loop": 0, "optimize": False})[0])
-    shown = np.full(SIZE[::-1], _UNCHANGED, np.uint8)
-    for image, ticks in frames:
-        pixels = np.asarray(image.quantize(palette=swatch, dither=Image.Dither.NONE))
+    pictures = ((image.quantize(palette=swatch, dither=Image.Dither.NONE), ticks) for image, ticks in frames)
+    write_gif(file, colours, ((image, 1000 * ticks // TICKS_PER_SECOND) for image, ticks in pictures))
+
+
+def write_gif(file: BinaryIO, colours: np.ndarray, frames: Iterable[tuple[Image.Image, int]]) -> None:
+    """Images of one size whose pixels are places in up to 255 `colours`, each with its milliseconds.
+
+    Only what changes is written. Pillow's own `save` would hold every frame at once, and takes several times as long.
+    """
+    shown = None
+    for image, duration in frames:
+        pixels = np.asarray(image)
+        if shown is None:
+            canvas, shown = Image.new("P", image.size), np.full_like(pixels, _UNCHANGED)
+            canvas.putpalette(colours.tobytes().ljust(3 * 256, b"\0"))
+            file.writelines(GifImagePlugin.getheader(canvas, info={"loop": 0, "optimize": False})[0])
         changed = pixels != shown
-        left, top, right, bottom = Image.fromarray(changed).getbbox() or (0, 0, 1, 1)
+        left, top, right, bottom = Image.fromarray(changed.view(np.uint8)).getbbox() or (0, 0, 1, 1)
         box = np.s_[top:bottom, left:right]
-        patch = Image.fromarray(np.where(changed[box], pixels[box], np.uint8(_UNCHANGED)))
-        options = {"duration": 1000 * ticks // TICKS_PER_SECOND, "disposal": _KEEP_LAST_FRAME}
+        patch = Image.fromarray(pixels[box] | ~changed[box] * np.uint8(_UNCHANGED))
+        options = {"duration": duration, "disposal": _KEEP_LAST_FRAME}
         file.writelines(GifImagePlugin.getdata(patch, (left, top), transparency=_UNCHANGED, **options))
         shown = pixels
     file.write(b";")

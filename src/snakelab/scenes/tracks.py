@@ -67,22 +67,25 @@ def _require_short(moves: int) -> None:
 
 
 def _positions(game: Game, moves: np.ndarray) -> Iterator[Game]:
+    """At the start and at each meal, and between them as often as a game remembers where its head has been."""
     yield (again := game.restarted())
-    for move in moves.tolist():
-        again.step(move)
+    while again.steps < len(moves) and not again.over:
+        again.follow(moves[again.steps : again.steps + game.board.cells], until_food=True)
         yield again
 
 
-def _track(authors: Sequence[tuple[Player, _Notes | None]], positions: Iterable[Game]) -> Track:
+def _track(authors: Sequence[tuple[Player, _Notes | None]], positions: Iterable[Game], moves: np.ndarray) -> Track:
+    """`moves` gives the headings between one position and the next."""
     trail: list[int] = []
     headings: list[int] = []
     stages: list[Stage] = []
     for game in positions:
+        made = game.steps + 1 - len(headings)
+        if made > 1:
+            headings += moves[game.steps - made : game.steps - 1].tolist()
         headings.append(game.heading)
-        if not trail:
-            trail = game.body_cells[::-1].tolist()
-        elif game.ending not in ("wall", "body"):
-            trail.append(game.head_cell)
+        entered = made - (game.ending in ("wall", "body")) if trail else game.length
+        trail += [game.head_cell] if entered == 1 else game.newest_cells(entered)[::-1].tolist()
         if not stages or game.score != stages[-1].score:
             stages.append(Stage(step=game.steps, score=game.score, length=game.length, food=game.food_cell))
     return Track.model_construct(
@@ -110,7 +113,7 @@ def track_of_play(agent: Agent, game: Game, games: int = 1) -> Track:
     notes.add_last(game, moves, 0)
     caveat = agent.caveat(game.world)
     player = Player(id="", name=agent.name, about=introduction(agent), assist=agent.assist, alone=True, caveat=caveat)
-    return _track([(player, notes)], _positions(game, moves))
+    return _track([(player, notes)], _positions(game, moves), moves)
 
 
 def track_of_moves(players: Sequence[tuple[Player, Agent | None]], game: Game, moves: np.ndarray, games: int) -> Track:
@@ -125,9 +128,10 @@ def track_of_moves(players: Sequence[tuple[Player, Agent | None]], game: Game, m
             notes.rethink(game, moves[:end], player.since, while_room=True)
             notes.add_last(game, moves[:end], player.since)
         authors.append((player, notes))
-    return _track(authors, _positions(game, moves))
+    return _track(authors, _positions(game, moves), moves)
 
 
 def track_of_record(record: Record, name: str) -> Track:
     _require_short(len(record.moves))
-    return _track([(Player(id="", name=name, assist=None, alone=True, caveat=""), None)], record.replay())
+    player = Player(id="", name=name, assist=None, alone=True, caveat="")
+    return _track([(player, None)], record.replay(), np.array(record.moves))
