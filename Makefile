@@ -54,7 +54,7 @@ records: .venv/installed
 	$(BIN)/python benchmarks/records.py
 
 speed: .venv/installed-dev $(PAGE)
-	$(BIN)/python benchmarks/speed.py
+	$(BIN)/python benchmarks/speed.py $(if $(PEERS),--peers $(PEERS)) $(if $(WRITE),--write)
 
 types: .venv/installed $(PAGE)
 	$(TYPES) > web/src/protocol.ts

@@ -58,7 +58,7 @@ def training(lab: Lab, browser: Browser) -> None:
     for recipe, changes in TRAININGS.items():
         name, rates = lab.train(recipe, **changes), dict.fromkeys(PAGES, 0.0)
         until(lambda name=name: lab.get("run", name=name)["seconds"] > 8)
-        for title, address in [*PAGES.items()] * 4:
+        for title, address in [*PAGES.items()] * 2:
             with new_page(browser) as page:
                 page.goto("about:blank" if address is None else lab.url + address.format(name))
                 rates[title] += steps_a_second(lab, name)

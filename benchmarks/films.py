@@ -2,10 +2,9 @@
 
 import contextlib
 import tempfile
-import time
 from pathlib import Path
 
-from timing import command
+from timing import row, table, timed_command
 
 import snakelab
 from snakelab.render.video import kinds
@@ -15,12 +14,11 @@ def main() -> None:
     # A small population trains quickly, and leaves as many champions and rows to read as a large one.
     small = {"trainer.population": 60, "trainer.games": 2, "validation.games": 10}
     run = snakelab.train("rays", generations=1000, seed=1, set=small)
-    command("film", run.path, "--scenes", 1)  # This one compiles.
+    table("`snakelab film` of 1,000 generations", "Time", "Peak memory", "File")
     for kind in kinds():
-        out, start = Path(f"learning.{kind}"), time.perf_counter()
-        peak = command("film", run.path, "--out", out)
-        taken, size = time.perf_counter() - start, out.stat().st_size / 1e6
-        print(f"snakelab film, 1,000 generations, {kind}: {taken:5.1f} s, {peak:4.0f} MB; a file of {size:.1f} MB")
+        out = Path(f"learning.{kind}")
+        taken, peak = timed_command("film", run.path, "--out", out)
+        row(f"`.{kind}`", f"{taken:.1f} s", f"{peak:.0f} MB", f"{out.stat().st_size / 1e6:.1f} MB")
 
 
 if __name__ == "__main__":

@@ -27,6 +27,10 @@ CASES = {
     "q-table": Case("q-table", {}, range(11, 16)),
     "dqn": Case("dqn", {}, range(11, 16)),
     **{f"ppo-{board}": Case("ppo", {"board": board}, range(11, 14)) for board in _PPO_BOARDS},
+    **{
+        f"ppo-{board}-whole": Case("ppo", {"board": board, "set": {"trainer.subsample": 1}}, range(11, 14))
+        for board in ("6x6", "10x10", "4x4x4")
+    },
 }
 
 

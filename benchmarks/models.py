@@ -2,11 +2,12 @@
 
 import re
 import runpy
-from contextlib import suppress
+import sys
+from contextlib import redirect_stdout, suppress
 from functools import partial
 from pathlib import Path
 
-from timing import playing_rate, seconds, show
+from timing import playing_rate, row, seconds, table
 
 import snakelab
 
@@ -21,16 +22,19 @@ def _refuse(file: str) -> None:
 
 def main() -> None:
     Path("example.py").write_text(re.findall(r"```python\n(.*?)```", PAGE.read_text("utf-8"), re.DOTALL)[0], "utf-8")
-    runpy.run_path("example.py")
-    for games in (1000, 10_000):
-        for workers in (1, 2):
-            speed = playing_rate("cnn.onnx", sense="cells", games=games, workers=workers)
-            show(f"The CNN of docs/models.md, {games:,} games, {workers} threads", speed)
+    with redirect_stdout(sys.stderr):
+        runpy.run_path("example.py")
+    table("Model", "Steps a second, one worker", "Two workers")
+    for games in (300, 3000):
+        speeds = (playing_rate("cnn.onnx", sense="cells", games=games, workers=workers) for workers in (1, 2))
+        row(f"The CNN of [Models](models.md), {games:,} games", *speeds)
     file = snakelab.export("ppo-6x6", "ppo.onnx")
-    show("ppo-6x6 as ONNX, against compiled", playing_rate(file), playing_rate("ppo-6x6"))
+    for title, agent in (("as ONNX", file), ("compiled", "ppo-6x6")):
+        row(f"`ppo-6x6`, {title}", *(playing_rate(agent, games=4000, workers=workers) for workers in (1, 2)))
 
     data = file.read_bytes()
-    bad = {"cut off": data[:-5000], "huge": data + bytes(200 * 2**20), "of many parts": data + b"\x42\x00" * 2**24}
-    for fault, content in (bad | {"of the wrong shape": data}).items():
+    bad = {"Cut off": data[:-5000], "Huge": data + bytes(200 * 2**20), "Of many parts": data + b"\x42\x00" * 2**24}
+    table("A file that is", "Is refused in")
+    for fault, content in (bad | {"Of the wrong shape": data}).items():
         Path("bad.onnx").write_bytes(content)
-        print(f"A file that is {fault} is refused in {seconds(partial(_refuse, 'bad.onnx')):.3f} s")
+        row(fault, f"{seconds(partial(_refuse, 'bad.onnx')):.3f} s")

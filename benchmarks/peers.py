@@ -1,9 +1,12 @@
-"""snakelab's environments and PPO beside Jumanji and Stable-Baselines3, in one run."""
+"""snakelab beside other projects, one straight after the other. Those that aren't at hand are left out."""
 
+import sys
 import time
+from collections.abc import Callable
+from functools import partial
 
 import numpy as np
-from timing import rate, show, vector_rate
+from timing import command, peer, playing_rate, rate, row, single_rate, table, times, vector_rate
 
 import snakelab
 
@@ -44,12 +47,44 @@ def agreement() -> None:
     print(f"Jumanji agrees on all {moves:,} moves of games that ended {endings}")
 
 
-def vector() -> None:
+def _beside(work: str, ours: float, name: str, theirs: float) -> None:
+    row(work, ours, name, theirs, times(ours, theirs))
+
+
+def _beside_program(work: str, ours: Callable[[], float], name: str, program: str, turns: int = 1) -> None:
+    """They take turns, and each is given its best."""
+    if pairs := [(ours(), theirs) for _ in range(turns) if (theirs := peer(program))]:
+        our_best, their_best = np.max(pairs, axis=0)
+        _beside(work, our_best, name, their_best)
+
+
+def programs() -> None:
+    for board in ("10x10", "15x17", "32x32", "100x100"):
+        ours = partial(vector_rate, 1024, board=board, sense="cells:5")
+        _beside_program(f"Vector, 1,024 games, `cells:5`, {board}", ours, "PufferLib", "pufferlib", 2)
+    _beside_program("Vector, 16 games, `window`, 10x10", partial(vector_rate, 16), "snakelab 0.2.0", "previous", 2)
+    _beside_program("One environment, `grid`, 10x10", lambda: single_rate(sense="grid"), "Ouroboros", "ouroboros")
+    _beside_program("Playing `rays-tuned`", lambda: playing_rate("rays-tuned", games=300), "papes1ns/snake", "papes1ns")
+    _beside_program("Training `dqn`, the whole call", _dqn, "The tutorial", "tutorial")
+    if theirs := peer("twanvl"):
+        taken = snakelab.evaluate("perfect", board="30x30", rules="strict", games=8, workers=1).seconds / 8
+        work = "A game of `perfect`, 30x30, `strict`"
+        row(work, f"{taken:.2f} s a game", "twanvl/snake", f"{theirs:.2f} s a game", times(theirs, taken))
+
+
+def _dqn() -> float:
+    """With its validation, and with JAX's import and compiling, but not Numba's, which is kept on disk."""
+    command("train", "dqn", "--steps", 1)
+    start = time.perf_counter()
+    return snakelab.train("dqn", seed=11).steps / (time.perf_counter() - start)
+
+
+def jumanji() -> None:
     import jax
-    import jumanji
+    from jumanji import make
     from jumanji.wrappers import AutoResetWrapper
 
-    env = AutoResetWrapper(jumanji.make("Snake-v1"))
+    env = AutoResetWrapper(make("Snake-v1"))
     step, actions = jax.jit(jax.vmap(env.step)), list(jax.random.randint(jax.random.key(1), (97, 1024), 0, 4))
     state, _ = jax.vmap(env.reset)(jax.random.split(jax.random.key(0), 1024))
 
@@ -57,11 +92,8 @@ def vector() -> None:
         nonlocal state
         state, _ = jax.block_until_ready(step(state, actions[turn % 97]))
 
-    show(
-        "vector env, 1,024 games, planes, 12x12; Jumanji",
-        vector_rate(1024, board="12x12", sense="planes"),
-        rate(theirs, 1024),
-    )
+    ours = vector_rate(1024, board="12x12", sense="planes")
+    _beside("Vector, 1,024 games, `planes`, 12x12", ours, "Jumanji", rate(theirs, 1024))
 
 
 def ppo() -> None:
@@ -69,7 +101,7 @@ def ppo() -> None:
     import stable_baselines3
     import torch
 
-    run = snakelab.train("ppo", board="6x6", steps=8_000_000, set={"trainer.optimiser": "adam"})
+    run = snakelab.train("ppo", board="6x6", steps=3_000_000, set={"trainer.optimiser": "adam", "trainer.subsample": 1})
     recipe, (first, *_, last) = run.recipe, run.metrics
     ours, settings = (last["steps"] - first["steps"]) / (last["seconds"] - first["seconds"]), recipe.trainer
 
@@ -77,15 +109,17 @@ def ppo() -> None:
     shape = {"net_arch": list(recipe.network.hidden), "activation_fn": torch.nn.ReLU}
     sizes = {"n_steps": settings.horizon, "batch_size": settings.minibatch, "n_epochs": settings.epochs}
     model = stable_baselines3.PPO("MlpPolicy", env, policy_kwargs=shape, learning_rate=0.003, device="cpu", **sizes)
-    model.learn(2**19)
+    model.learn(2**15)
     start = time.perf_counter()
-    model.learn(2**21, reset_num_timesteps=False)
-    show("ppo, 6x6; Stable-Baselines3", ours, 2**21 / (time.perf_counter() - start))
+    model.learn(2**19, reset_num_timesteps=False)
+    _beside("Training `ppo`, 6x6", ours, "Stable-Baselines3", 2**19 / (time.perf_counter() - start))
 
 
 def main() -> None:
-    for part in (agreement, vector, ppo):
+    table("Work", "Steps a second", "Peer", "Its steps a second", "Ours against it")
+    programs()
+    for part in (jumanji, ppo):
         try:
             part()
         except ModuleNotFoundError as error:
-            print(f"{part.__name__} is left out, since {error.name} isn't installed.")
+            print(f"{part.__name__} is left out, since {error.name} isn't installed.", file=sys.stderr)

@@ -141,7 +141,7 @@ def test_every_machine_that_the_docs_start_in_a_cluster_checks_the_token():
     assert "RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER=1" in (DOCS / "ray.md").read_text("utf-8")
 
 
-def test_the_records_name_the_best_that_is_published_and_the_one_faster_peer():
+def test_the_records_name_the_best_that_is_published_and_the_fastest_peer():
     records, performance = ((DOCS / name).read_text("utf-8") for name in ("records.md", "performance.md"))
     assert ("46,415" in records, "83.5%" in records, "PufferLib" in performance) == (True, True, True)
     assert "46,415" in PAGES[0].read_text("utf-8")
