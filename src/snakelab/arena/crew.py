@@ -56,18 +56,23 @@ def _step_share(
     counters: np.ndarray,
     worker: int,
 ) -> bool:
-    """Says whether every game has been stepped. `counters` has the games finished, then those taken of each share."""
+    """Says whether every game has been stepped.
+
+    `counters` has a row for the games finished. Each share's row has the games taken, and those taken by others.
+    """
     observations, rewards, terminated, truncated, scores, endings = step
     count, workers, stepped = len(choices), len(counters) - 1, 0
     size = (count + workers * _AT_ONCE - 1) // (workers * _AT_ONCE) * _AT_ONCE
     stride = len(batch.games.board.neighbours) // batch.games.board.shape[0]
     for turn in range(workers):
         share = (worker + turn) % workers
-        end = min((share + 1) * size, count)
-        while True:
-            first = share * size + atomic_add(counters[share + 1], _AT_ONCE)
+        end, front = min((share + 1) * size, count), share * size
+        while atomic_add(counters[share + 1], _AT_ONCE) < size:
+            first, front = front, front + _AT_ONCE
+            if turn:  # Others take from the back, so that the same games change hands at every step.
+                first = (share + 1) * size - _AT_ONCE - atomic_add(counters[share + 1, 1:], _AT_ONCE)
             if first >= end:
-                break
+                continue
             if _outgrows_cache(observations):
                 zero(observations[first], (min(first + _AT_ONCE, end) - first) * observations.strides[0])
             for i in range(first, min(first + _AT_ONCE, end)):
