@@ -35,7 +35,7 @@ def test_every_kind_acts_advances_and_thinks_as_it_is_evaluated(source, options)
 
 def test_a_function_plays_in_the_lab():
     seat = Seat(Game("6x6", seed=3), "careful", snakelab.load(careful))
-    insight = Insights(seat.agent, seat.game.board).into(seat.game)
+    insight = Insights(seat.stint.agent, seat.game.board).into(seat.game)
     assert insight.action == careful(seat.game)
     seat.advance(10**4)
     assert seat.record().score == snakelab.evaluate(careful, board="6x6", seed=3, games=1).max_score

@@ -21,6 +21,7 @@ note("createBuffer", () => gl.buffers++);
 note("deleteBuffer", () => gl.buffers--);
 note("bufferSubData", (given) => gl.uploads.push(given[4] ?? given[2].length));
 note("bufferData", (given) => gl.uploads.push(given[1].length));
+context.drawElementsInstanced = () => {}; // Software takes many seconds over a million cubes.
 """
 
 

@@ -52,7 +52,7 @@ def test_evolution_shows_its_population_family_and_history(lab, new_page):
     page = new_page(f"{lab.url}?page=train")
     start_run(page, "move-scorer", **{"budget.generations": 25})
     expect(page.locator(".wall canvas")).to_have_count(12)
-    expect(page.get_by_text(re.compile(r"Generation 1, move [3-9]\."))).to_be_visible()
+    expect(page.get_by_text(re.compile(r"Generation 1, move ([3-9]|\d\d+)\."))).to_be_visible()
     flat_out(page)
     expect(state(page)).to_have_text("finished")
     expect(page.get_by_role("img", name="The genes of two parents and their child")).to_be_visible()

@@ -319,7 +319,7 @@ def test_the_lab_plays_an_uploaded_model(lab):
     agent = snakelab.load("ppo-5x5")
     game = Game(world=agent.world, seed=4)
     with lab.table() as table:
-        table.ask("open", "scene", players=[added["id"]], seed=4)
+        table.open(added["id"], seed=4)
         table.ask("look", "brain", on=True)
         scores = np.array(table.wait_for("insight")["scores"], float)
         np.testing.assert_allclose(scores, agent.scores(game), atol=1e-3)

@@ -45,6 +45,7 @@ def test_the_lab_works_away_from_the_checkout(request, tmp_path, new_page, how):
         page = new_page(f"{lab.url}?agent=ppo-5x5x5")
         expect(page.get_by_role("img", name="The 5x5x5 board in 3-D")).to_be_visible()
         until(lambda: number(page, "Score") > 0)
+        page.close()
 
 
 def test_a_game_becomes_a_page_away_from_the_checkout(installed, new_page):

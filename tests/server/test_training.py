@@ -8,7 +8,9 @@ from run_folders import contents
 
 import snakelab
 from snakelab.scenes.insight import Insights
+from snakelab.server.training.forms import form_for
 from snakelab.server.training.processes import MAX_RUNS_AT_ONCE
+from snakelab.training.recipe import built_in_recipes
 
 
 def run_of(lab, name):
@@ -17,6 +19,13 @@ def run_of(lab, name):
 
 def finished(lab, name):
     return until(lambda: (run := run_of(lab, name))["state"] not in ("starting", "training") and run)
+
+
+@pytest.mark.parametrize("name", built_in_recipes())
+def test_every_recipe_has_a_form_whose_values_are_within_their_ranges(name):
+    numbers = [each for each in form_for(name, {}).settings if isinstance(each.value, int | float) and not each.choices]
+    assert len(numbers) > 10
+    assert [each.key for each in numbers if not each.low <= each.value <= each.high] == []
 
 
 @pytest.mark.parametrize(

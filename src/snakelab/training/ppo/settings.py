@@ -22,7 +22,7 @@ class PpoSettings(Settings):
     minibatch: int = Field(ge=2, le=2**24, description="Moves in each gradient step. It must divide games × horizon.")
     epochs: int = Field(ge=1, le=100, description="Passes over each rollout.")
     subsample: float = Field(
-        1, gt=0, le=1, description="The share of a minibatch that is worked through, favouring large advantages."
+        1, ge=0.01, le=1, description="The share of a minibatch that is worked through, favouring large advantages."
     )
     optimiser: Literal["adam", "muon"] = Field("adam", description="Muon trains the hidden weights, and Adam the rest.")
     learning_rate: float = Field(ge=0, le=1, description="At the start.")
