@@ -30,8 +30,8 @@ def test_every_dropped_file_is_loaded_and_a_corrected_one_can_be_chosen_again(la
     expect(button(page, "Choose files")).to_be_visible()
     mouse = page.context.new_cdp_session(page)
     dragged = {"items": [], "files": [str(tmp_path / name) for name in files], "dragOperationsMask": 1}
-    for kind in ("dragEnter", "dragOver", "drop"):
-        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": 600, "data": dragged})
+    for kind, height in (("dragEnter", 600), ("dragOver", 600), ("drop", 20)):  # It is let go over another element.
+        mouse.send("Input.dispatchDragEvent", {"type": kind, "x": 300, "y": height, "data": dragged})
     expect(page.get_by_role("alert")).to_contain_text(["Loaded one.txt", "bad.txt", "Loaded two.txt"])
 
     for text, said in (("1, 2, 3", "has 3 numbers"), (line(0.3), "Loaded bad.txt")):

@@ -38,7 +38,10 @@ export function Loader({ onLoaded }: { onLoaded: () => void }) {
     onLoaded();
   }
 
-  useWindowEvent("dragover", (event) => (event.preventDefault(), setOver(true)));
+  // A file that is let go just as it comes over another element has had no "dragover" there.
+  const accept = (event: DragEvent) => (event.preventDefault(), setOver(true));
+  useWindowEvent("dragenter", accept);
+  useWindowEvent("dragover", accept);
   useWindowEvent("dragleave", () => setOver(false));
   useWindowEvent("drop", (event) => {
     event.preventDefault();
