@@ -36,8 +36,8 @@ def _fetch(game: Position, stride: int) -> None:
     snake = game.snake
     prefetch(game.ring, snake.front)
     prefetch(game.ring, (snake.front - snake.length) & (len(game.ring) - 1))
-    for cell in (snake.head - stride, snake.head, snake.head + stride):
-        prefetch(game.slots, cell)
+    for row in range(-2, 3):  # The mask looks one cell beyond the move.
+        prefetch(game.slots, snake.head + row * stride)
 
 
 @inlined

@@ -37,7 +37,7 @@ _OPTIONS = {"_nrt": False, "error_model": "numpy", "no_cfunc_wrapper": True, "pi
 _INLINE = {**_OPTIONS, "forceinline": True, "no_cpython_wrapper": True, "pipeline_class": LinkingCompiler}
 # Numba checks only a kernel's own file, so the cache's name covers everything that a kernel may call.
 _KERNEL_SOURCES = [f"{name}/**/*.py" for name in ("jit", "game", "senses", "play", "agents", "arena", "training/*")]
-_CACHE_LINE = 128
+_CACHE_LINE, _HUGE_PAGE = 128, 2**21
 
 
 @cache
@@ -101,10 +101,14 @@ def record_dtype(fields: type, integer: DTypeLike = np.int64) -> np.dtype:
 
 
 def scratch(shape: int | tuple[int, ...], dtype: DTypeLike) -> np.ndarray:
-    """Zeros on cache lines of their own, so that vector loads are aligned and threads don't collide."""
+    """Zeros on cache lines of their own, so that vector loads are aligned and threads don't collide.
+
+    A large array begins on a huge page, so that the system can give it those throughout.
+    """
     size = int(np.prod(shape)) * np.dtype(dtype).itemsize
-    memory = np.zeros(size + 2 * _CACHE_LINE, np.uint8)
-    start = -memory.ctypes.data % _CACHE_LINE
+    unit = _HUGE_PAGE if size >= _HUGE_PAGE else _CACHE_LINE
+    memory = np.zeros(size + 2 * unit, np.uint8)
+    start = -memory.ctypes.data % unit
     return memory[start : start + size].view(dtype).reshape(shape)
 
 
