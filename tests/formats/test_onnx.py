@@ -320,8 +320,7 @@ def test_the_lab_plays_an_uploaded_model(lab):
     game = Game(world=agent.world, seed=4)
     with lab.table() as table:
         table.open(added["id"], seed=4)
-        table.ask("look", "brain", on=True)
-        scores = np.array(table.wait_for("insight")["scores"], float)
+        scores = np.array(table.ask("look", "scene", on=True)["insight"]["scores"], float)
         np.testing.assert_allclose(scores, agent.scores(game), atol=1e-3)
         table.play_out()
     agent.advance(game, 10_000)

@@ -3,6 +3,7 @@
 import json
 import os
 import runpy
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -28,7 +29,12 @@ def installed(root, tmp_path_factory):
     if not runpy.run_path(root / "web/build.py")["has_node"]():
         pytest.skip("building the browser's page needs Node")
     folder = tmp_path_factory.mktemp("wheel")
-    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, root], check=True)
+    # From a copy, since building empties the folder of the page that other tests are serving.
+    left_out = shutil.ignore_patterns(".venv", ".git", ".*_cache", "node_modules", "docs", "tests")
+    source = shutil.copytree(root, folder / "source", ignore=left_out)
+    if (root / "web/node_modules").exists():
+        (source / "web/node_modules").symlink_to(root / "web/node_modules")
+    subprocess.run([sys.executable, "-m", "build", "--wheel", "--no-isolation", "-o", folder, source], check=True)
     return install(next(folder.glob("*.whl")), folder / "site")
 
 
