@@ -29,7 +29,7 @@ gallery: .venv/installed $(PAGE)
 
 test: .venv/installed-dev $(PAGE)
 	$(NPM) test
-	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile
+	$(BIN)/python -m pytest --numprocesses 2 --dist loadfile --no-loadscope-reorder
 
 # The quick tests, with the oldest release of each dependency that pyproject.toml allows.
 test-lowest: LOWEST := .venv/lowest

@@ -66,16 +66,17 @@ def test_a_population_with_the_users_own_code_survives_a_killed_worker(cluster, 
 
 
 def test_a_mix_of_boards_with_shared_games(cluster):
+    here = snakelab.train("universal", board="4x4", generations=2)  # First, so that each node needn't compile.
     finish(start("train", "universal", "--board", "4x4", "--generations", 2, "--out", "run", "--ray", cluster.address))
-    assert contents("run") == contents(snakelab.train("universal", board="4x4", generations=2))
+    assert contents("run") == contents(here)
 
 
 def test_evaluations(cluster):
     agents = ["q-table", "perfect", "ppo-10x10"]
+    here = snakelab.compare(agents, board="8x8", games=101, record="near.jsonl")
     data = finish(
         start("compare", *agents, "--board", "8x8", "--games", 101, "--record", "far.jsonl", "--ray", cluster.address)
     )
-    here = snakelab.compare(agents, board="8x8", games=101, record="near.jsonl")
     assert [each | {"seconds": 0} for each in data["reports"]] == [
         json.loads(json.dumps(report.as_dict())) | {"seconds": 0} for report in here
     ]
@@ -85,11 +86,11 @@ def test_evaluations(cluster):
 def test_a_sweep_survives_a_killed_worker(cluster):
     options = "--seeds", 2, "--steps", 600_000, "--board", "5x5", "--set", "keep=4", "--set", "validation.games=20"
     Path("quick.toml").write_text('extends = "ppo"\nvalidation.every = 100_000')
+    finish(start("sweep", "quick.toml", "compact", *options, "--out", "near"))
     process = start("sweep", "quick.toml", "compact", *options, "--out", "far", "--ray", cluster.address)
     until(lambda: list(Path("far").glob("*/recipe.toml")) or process.poll() is not None)
     kill_a_worker(cluster, process)
     finish(process)
-    finish(start("sweep", "quick.toml", "compact", *options, "--out", "near"))
     runs = [recipe.parent.name for recipe in Path("near").glob("*/recipe.toml")]
     assert len(runs) == 4
     for run in runs:
