@@ -68,6 +68,13 @@ def test_indices_are_unsigned():
     """An index of -1 reads the item before the view, where Numba alone would count from the end."""
     assert kernel(lambda array, index: array[index])(np.arange(5)[2:], -1) == 1, "jit/indexing.py"
 
+    @kernel
+    def add_one(rows, index):
+        rows[index, 0] += 1
+
+    add_one((whole := np.zeros((3, 2)))[1:], -1)
+    assert whole[:, 0].tolist() == [1, 0, 0], "jit/indexing.py"
+
 
 def test_kernels_count_no_references():
     with pytest.raises(Exception, match="NRT"):

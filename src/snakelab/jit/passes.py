@@ -10,13 +10,13 @@ class Pass(compiler_machinery.FunctionPass):  # type: ignore[misc]
         super().__init__()
 
 
-def compiler_with(extra: type[Pass]) -> type:
-    """Numba's compiler, with one more pass before types are inferred."""
+def compiler_with(extra: type[Pass], after: type = untyped_passes.GenericRewrites) -> type:
+    """Numba's compiler, with one more pass. By default it comes before types are inferred."""
 
     class Compiler(compiler.CompilerBase):  # type: ignore[misc]
         def define_pipelines(self) -> list[Any]:
             pipeline = compiler.DefaultPassBuilder.define_nopython_pipeline(self.state)
-            pipeline.add_pass_after(extra, untyped_passes.GenericRewrites)
+            pipeline.add_pass_after(extra, after)
             pipeline.finalize()
             return [pipeline]
 

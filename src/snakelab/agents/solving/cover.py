@@ -97,7 +97,7 @@ class Cover(NamedTuple):
         neighbours, has_twin = ways[len(ways) - 1], end - first + 1 == len(cycle)  # The last food needs none.
         for action in range(ways.shape[2]):
             cell = neighbours[spare, action]
-            has_twin |= cell != WALL and adjoins(neighbours, spare, after[after[cell]])
+            has_twin |= cell != WALL and adjoins(neighbours, spare, np.int64(after[after[cell]]))
         return has_twin
 
     def rematch(self, cell: int) -> bool:

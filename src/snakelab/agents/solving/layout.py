@@ -56,7 +56,7 @@ class Layout(NamedTuple):
                 heading = action if neighbours[behind, action] == cell else heading
             stays[cell], bands[cell], headings[cell] = length - age, band, heading
             counts[_WRONG_WAY, band] += behind != cell and not self.near.streets[behind, heading]
-        self.from_head.run(neighbours, body[0], InTime(stays, -1, 0 - game.rules.tail_fatal), None)
+        self.from_head.run(neighbours, np.int64(body[0]), InTime(stays, -1, 0 - game.rules.tail_fatal), None)
 
         for cell in range(size):
             stay, band, exits = stays[cell], bands[cell], 0
@@ -82,7 +82,7 @@ class Layout(NamedTuple):
                 counts[_REACH, exits] += distance * side / free
                 counts[_REACH, 4] += distance * distance * side / free
                 if exits < 2 and distances[cell] != 1:
-                    shut = second_least(stays, self.near.sides, cell)
+                    shut = second_least(stays, self.near.sides, np.int64(cell))
                     counts[_WHOLE + 1, 4 + exits] += shut / free
                     counts[_WHOLE + 1, 6] += shut * shut / (free * size)
         for axis in range(len(board.shape)):

@@ -95,7 +95,7 @@ class Promise(NamedTuple):
             if (last or cycle[food] == NONE) and adjoins(neighbours, food, cell):
                 if last:
                     ahead = food
-                elif adjoins(neighbours, food, cycle[ahead]):
+                elif adjoins(neighbours, food, np.int64(cycle[ahead])):
                     stays = game.is_body(ahead) * (snake.length - game.age(ahead))
                     if standing.moves >= (opening + snake.length if opening else stays):
                         cycle[food], cycle[cell] = cycle[ahead], food

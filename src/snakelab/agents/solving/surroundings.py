@@ -71,7 +71,7 @@ class Surroundings(NamedTuple):
         for action in range(sides.shape[1]):
             cell = sides[head, action]
             if entered[cell] < oldest and cell != goal and cell != needy and (cell != CORNER or self.twin == NONE):
-                second = second_least(entered, sides, cell)
+                second = second_least(entered, sides, np.int64(cell))
                 if second > later:
                     needy, sooner, later = cell, later, second
                 else:
