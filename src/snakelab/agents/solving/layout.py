@@ -56,7 +56,8 @@ class Layout(NamedTuple):
                 heading = action if neighbours[behind, action] == cell else heading
             stays[cell], bands[cell], headings[cell] = length - age, band, heading
             counts[_WRONG_WAY, band] += behind != cell and not self.near.streets[behind, heading]
-        self.from_head.run(neighbours, np.int64(body[0]), InTime(stays, -1, 0 - game.rules.tail_fatal), None)
+        head = body[0] + 0  # An int64, as in the search for routes, so that both are compiled as one.
+        self.from_head.run(neighbours, head, InTime(stays, -1, 0 - game.rules.tail_fatal), None)
 
         for cell in range(size):
             stay, band, exits = stays[cell], bands[cell], 0
