@@ -22,7 +22,7 @@ export function SeatHeading(props: {
     <>
       <Group justify="space-between" gap="4px 16px" align="start">
         <div style={{ minWidth: 0, flex: alone ? "1 1 220px" : "1 1 120px" }}>
-          <Group gap="xs" wrap="nowrap">
+          <Group gap="2px var(--mantine-spacing-xs)">
             {place && (
               <Badge variant={place === 1 ? "filled" : "default"} tt="none" flex="none" data-place>
                 {PLACES[place - 1]}
