@@ -38,6 +38,7 @@ class SnakeVectorEnv(VectorEnv):
     """
 
     metadata = {**METADATA, "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012 (As in SnakeEnv.)
+    closed = True  # until it is built, since Gymnasium may close one whose options were refused
 
     def __init__(
         self,
@@ -65,7 +66,7 @@ class SnakeVectorEnv(VectorEnv):
         self.observation_space = batch_space(self.single_observation_space, num_envs)
         self.action_space = batch_space(self.single_action_space, num_envs)
         self._buffer = None if copy else np.zeros((num_envs, *self._stepper.shape), self._stepper.dtype)
-        self._everyone, self._begun = np.ones(num_envs, bool), False
+        self._everyone, self._begun, self.closed = np.ones(num_envs, bool), False, False
 
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: dict[str, Any] | None = None
