@@ -71,7 +71,9 @@ def collage(desks: list[Image.Image], phones: list[Image.Image]) -> Image.Image:
 
 def pictures(studio: Studio) -> dict[str, Image.Image]:
     grid = {"trainer.population": [20, 60]}
-    snakelab.sweep(["move-scorer"], seeds=3, grid=grid, agents=["q-table"], steps=200_000, out=studio.lab.runs / "sizes")
+    snakelab.sweep(
+        ["move-scorer"], seeds=3, grid=grid, agents=["q-table"], steps=200_000, out=studio.lab.runs / "sizes"
+    )
     for recipe in ("q-table", "move-scorer"):
         snakelab.train(recipe, seed=1, out=studio.lab.runs / recipe)
     race = studio.visit("page=race&agent=ppo-10x10&agent=greedy&agent=universal&agent=q-table&seed=2", dark=True)
