@@ -6,6 +6,15 @@ from playwright.sync_api import expect
 
 DESK, PHONE = {"width": 1280, "height": 800}, {"width": 390, "height": 844}
 EXPLAINED = "localStorage.setItem('seen the fourth dimension', 'true');"
+# For tests that read markers and buffers, and no pixel: drawing in software takes most of two cores.
+UNDRAWN = """
+for (const name of ["clear", "drawArrays", "drawElements", "drawElementsInstanced"])
+  WebGL2RenderingContext.prototype[name] = () => {};
+const contextOf = HTMLCanvasElement.prototype.getContext;
+HTMLCanvasElement.prototype.getContext = function (kind, options) {
+  return contextOf.call(this, kind, { ...options, antialias: false });
+};
+"""
 
 # Sockets whose messages take `delay` ms each way. With `breaking`, each request of a person's closes its socket:
 # in turn before the lab has it, and after the lab has it but before the answer is back.

@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 from labs import until
 from playwright.sync_api import expect
-from screens import EXPLAINED, button, drawn, figure, head, number, press_and_wait
+from screens import EXPLAINED, UNDRAWN, button, drawn, figure, head, number, press_and_wait
 
 import snakelab
 from snakelab import Game
@@ -21,12 +21,11 @@ note("createBuffer", () => gl.buffers++);
 note("deleteBuffer", () => gl.buffers--);
 note("bufferSubData", (given) => gl.uploads.push(given[4] ?? given[2].length));
 note("bufferData", (given) => gl.uploads.push(given[1].length));
-context.drawElementsInstanced = () => {}; // Software takes many seconds over a million cubes.
 """
 
 
 def space_page(lab, new_page, query, script=""):
-    page = new_page(f"{lab.url}?{query}", script=EXPLAINED + script, viewport={"width": 1100, "height": 700})
+    page = new_page(f"{lab.url}?{query}", script=EXPLAINED + UNDRAWN + script, viewport={"width": 1100, "height": 700})
     page.locator(".pin[data-kind=head]").wait_for(state="attached")
     return page
 

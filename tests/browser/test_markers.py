@@ -5,7 +5,7 @@ import random
 
 import pytest
 from playwright.sync_api import expect
-from screens import DESK, EXPLAINED, PHONE, drawn, figure, head, number, press_and_wait
+from screens import DESK, EXPLAINED, PHONE, UNDRAWN, drawn, figure, head, number, press_and_wait
 
 from snakelab import Game
 
@@ -56,7 +56,7 @@ def require_nothing_hidden(pins, view):
 
 @pytest.mark.parametrize(("board", "viewport", "count"), [("3^6", DESK, 200), ("2^9", DESK, 200), ("3^6", PHONE, 40)])
 def test_no_marker_hides_another_or_the_head_or_the_food(lab, new_page, board, viewport, count):
-    page = new_page(f"{lab.url}?agent=you&board={board}&seed=413351", script=EXPLAINED, viewport=viewport)
+    page = new_page(f"{lab.url}?agent=you&board={board}&seed=413351", script=EXPLAINED + UNDRAWN, viewport=viewport)
     page.locator(".pin[data-kind=head]").wait_for()
     walls_above = 0
     for position in page.evaluate(WALK, list(walk(Game(board, seed=413351), count))):

@@ -20,7 +20,7 @@ from snakelab.training import loop
 
 TRAINERS = {
     "genetic": ("compact", 12_000_000, {"validation.every": 3}),
-    "cma": ("universal", 2_500_000, {"board.shape": "4x4", "trainer.boards": "2x3x3", "validation.every": 5}),
+    "cma": ("universal", 1_600_000, {"board.shape": "4x4", "trainer.boards": "2x3x3", "validation.every": 5}),
     "q-learning": ("q-table", 5_000_000, {"validation.every": 2000}),
     "dqn": ("dqn", 4_000_000, {"network.hidden": 32, "trainer.buffer": 2**15, "validation.every": 100_000}),
     "ppo": ("ppo", 2_000_000, {"board.shape": "4x4", "trainer.retries": 3, "validation.every": 200_000}),
